@@ -1,0 +1,87 @@
+"""Labelled stills for training, in the format of the real photos."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import chess
+import cv2
+import numpy as np
+from numpy.random import Generator
+from tqdm import trange
+
+from edge.arrays import Floats, Mask, Picture
+from edge.vision.grid import lattice
+from tools.render import chess_scene as scene
+from tools.render import mesh
+from tools.render.camera import Camera, random_camera
+from tools.render.chessmen import random_set
+from tools.render.hands import random_arm
+from tools.render.stage import Stage
+
+SIZE = (704, 528)
+STILLS_PER_SET = 3
+
+
+def _random_position(rng: Generator) -> chess.BaseBoard:
+    """Half are from games, and half random so that the net cannot guess from the square."""
+    if rng.random() < 0.5:
+        return scene.random_game(rng, int(110 * rng.random() ** 2))
+    board = chess.BaseBoard.empty()
+    count = rng.integers(12, 44) if rng.random() < 0.92 else rng.integers(4)
+    for square in rng.choice(64, count, replace=False):
+        board.set_piece_at(int(square), chess.Piece.from_symbol(rng.choice(list("PNBRQKpnbrqk"))))
+    return board
+
+
+def _random_arms(rng: Generator, chessmen: dict[chess.Piece, Floats]) -> list[Floats]:
+    arms = []
+    for _ in range(rng.choice(3, p=[0.68, 0.27, 0.05])):
+        tip = np.array([*rng.uniform(-0.5, 8.5, 2), rng.uniform(0.6, 2.4)])
+        arms.append(mesh.placed(random_arm(rng), tip, rng.uniform(0, 2 * np.pi)))
+        if tip[2] > 1.5 and rng.random() < 0.6:
+            held = mesh.placed(list(chessmen.values())[rng.integers(12)], tip - [0, 0, 0.8])
+            held[:, mesh.HIDES] = 1
+            arms.append(held)
+    return arms
+
+
+def _hidden_shares(camera: Camera, covered: Mask) -> list[float]:
+    """How much of a short piece on each square an arm would hide, from a8 to h1."""
+    centres = np.pad(lattice(np.arange(8) + 0.5) * [1, -1] + [0, 8], ((0, 0), (0, 1)))
+    probes = [(x, y, z) for x in (-0.25, 0.25) for y in (-0.25, 0.25) for z in (0, 0.4)]
+    pixels = camera.fractions(centres[:, None] + probes) * camera.size
+    columns, rows = pixels.astype(int).clip(0, np.array(camera.size) - 1).T
+    return [float(share) for share in covered[rows, columns].mean(axis=0)]
+
+
+def _still(
+    rng: Generator, stage: Stage, chessmen: dict[chess.Piece, Floats], photos: Sequence[Path]
+) -> tuple[Picture, dict[str, Any]]:
+    camera, table = random_camera(rng, SIZE), scene.random_table(rng, photos)
+    arms = _random_arms(rng, chessmen)
+    if rng.random() < 0.05:
+        return stage.draw(camera, table.light, table.clutter, [table.top])[0], {}
+    position, untidy = _random_position(rng), rng.uniform(0.03, 0.14)
+    pieces = [scene.stand(rng, piece, at, untidy) for at, piece in position.piece_map().items()]
+    for _ in range(rng.integers(12) * (rng.random() < 0.4)):
+        at = scene.beside_board(rng, rng.uniform(0.5, 2))
+        pieces.append(scene.Standing(list(chessmen)[rng.integers(12)], at, rng.uniform(0, 7)))
+    picture, covered = scene.draw(stage, camera, table, chessmen, pieces, arms)
+    label = {"fen": position.board_fen(), "corners": scene.corner_labels(camera)}
+    return picture, {**label, "hidden": _hidden_shares(camera, covered)}
+
+
+def render_stills(folder: Path, count: int, seed: int, photos: Sequence[Path]) -> None:
+    """Stills with no `corners` in their label show no board."""
+    rng, stage = np.random.default_rng(seed), Stage(SIZE)
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "labels.jsonl").open("w", buffering=1) as labels:
+        for index in trange(count, desc="rendering", disable=None):
+            if index % STILLS_PER_SET == 0:
+                chessmen = random_set(rng)
+            picture, label = _still(rng, stage, chessmen, photos)
+            name = f"{index:05}.jpg"
+            cv2.imwrite(str(folder / name), picture, [cv2.IMWRITE_JPEG_QUALITY, 92])
+            print(json.dumps({"file": name, **label}), file=labels)
