@@ -49,6 +49,13 @@ class Grid:
         return float(np.sqrt(cv2.contourArea(self.corners.astype(np.float32)))) / self.cells
 
     @property
+    def is_plausible(self) -> bool:
+        """Whether a camera could see a board so: convex, clockwise, and some pixels a cell."""
+        outline = self.corners.astype(np.float32)
+        area = cv2.contourArea(outline, oriented=True)
+        return bool(area > (3 * self.cells) ** 2 and cv2.isContourConvex(outline))
+
+    @property
     def crossings(self) -> Floats:
         """The inner crossings, in pixels."""
         return project(self.homography, lattice(np.arange(1, self.cells)))
@@ -80,6 +87,11 @@ class Grid:
         """How far the other's worst corner is from this one's, in cells."""
         theirs = project(np.linalg.inv(self.homography), other.corners)
         return float(np.linalg.norm(theirs - UNIT_SQUARE * self.cells, axis=1).max())
+
+    def overlaps(self, other: "Grid") -> bool:
+        """Whether the other's middle is on this grid."""
+        middle = project(np.linalg.inv(self.homography), other.corners.mean(axis=0))
+        return bool(((middle > 0) & (middle < self.cells)).all())
 
     def aligned_with(self, other: "Grid") -> "Grid":
         """The turn of this grid whose corners match the other's."""

@@ -1,5 +1,8 @@
 """Runs the int8 TFLite models."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +28,23 @@ def standard_levels(sample: Picture) -> Floats:
 def load_interpreter(path: Path) -> Any:
     from ai_edge_litert.interpreter import Interpreter
 
-    interpreter = Interpreter(str(path), num_threads=1)
-    interpreter.allocate_tensors()
+    with _stderr_muted():
+        interpreter = Interpreter(str(path), num_threads=1)
+        interpreter.allocate_tensors()
     return interpreter
+
+
+@contextmanager
+def _stderr_muted() -> Iterator[None]:
+    """LiteRT announces its delegate from C++, and has no setting to stop that."""
+    saved = os.dup(2)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
 
 
 class Model:

@@ -1,0 +1,5 @@
+"""Failures that a user can mend. Each message is one line that names the cause."""
+
+
+class InputError(Exception):
+    """A file or picture that the job cannot be done with."""

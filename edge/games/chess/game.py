@@ -1,0 +1,56 @@
+"""Chess as the pipeline sees it: frames in, events out."""
+
+import chess
+
+from edge.arrays import Floats
+from edge.capture.source import Frame
+from edge.commands import Answer
+from edge.events import Event, Status
+from edge.games.chess.eye import Eye, no_board_hint
+from edge.games.chess.table import Table
+
+LOST_S = 2.0  # a board may be out of sight this long before anyone is told
+
+TWO_BOARDS = Status("warning", "Two boards are in view. Following the larger; --corners picks one.")
+
+
+class ChessGame:
+    def __init__(
+        self,
+        id_prefix: str = "game",
+        given: chess.Board | None = None,
+        corners: Floats | None = None,
+        tournament: bool = False,
+    ) -> None:
+        self.eye, self._table = Eye(corners), Table(id_prefix, given, tournament)
+        self._frame: Frame | None = None
+        self._seen_t = 0.0
+        self._status: Status | None = None
+
+    def see(self, frame: Frame) -> list[Event]:
+        self._frame = frame
+        return self._step(frame, final=False)
+
+    def obey(self, command: Answer) -> None:
+        if self._table.scorer:
+            self._table.scorer.answer(command.choice)
+
+    def finish(self) -> list[Event]:
+        return self._step(self._frame, final=True) if self._frame else []
+
+    def _step(self, frame: Frame, final: bool) -> list[Event]:
+        was_alone = not self.eye.others
+        events = list(self._table.see(frame.t, self.eye.see(frame, final), final))
+        if was_alone and self.eye.others and not self.eye.was_chosen:
+            events.insert(0, TWO_BOARDS)
+        status = self._status
+        if self.eye.sees_board:
+            self._seen_t = frame.t
+            status = status if final and status else self._table.status
+        elif frame.t - self._seen_t >= LOST_S or (final and not status):
+            if not status or status.state != "no_board":
+                status = Status("no_board", f"No board found. {no_board_hint(frame.picture)}")
+        if status and status != self._status:
+            events.append(status)
+        self._status = status
+        return events

@@ -1,0 +1,145 @@
+"""The tree of positions that a game may have passed through."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+from weakref import WeakValueDictionary
+
+import chess
+import numpy as np
+
+from edge.arrays import Floats, Ints
+from edge.games.chess.reading import EMPTY, code_of, contents_of
+
+MOVE_COST = 3.0  # nats: about the log of the number of legal moves
+UNDERPROMOTION_COST = 2.5
+
+MOST_SQUARES = 4  # that a move touches
+NO_SQUARE = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """Moves as arrays, so that all are scored at once. Rows are padded with NO_SQUARE."""
+
+    moves: list[chess.Move]
+    squares: Ints
+    contents: Ints  # of those squares, after the move
+    costs: Floats
+
+
+@dataclass(frozen=True)
+class Break:
+    """A step that is no legal move."""
+
+    kind: Literal["illegal", "reread", "retyped", "result"]
+    detail: str  # for a person; of a result, the result
+
+
+class Position:
+    """The same steps from the same root always give the same object. Its board never changes."""
+
+    def __init__(
+        self,
+        board: chess.Board,
+        before: "Position | None" = None,
+        step: chess.Move | Break | None = None,
+    ) -> None:
+        self.board, self.before = board, before
+        self.move = step if isinstance(step, chess.Move) else None
+        self.broken = step if isinstance(step, Break) else None
+        self.depth: int = before.depth + 1 if before else 0
+        self._after: WeakValueDictionary[chess.Move | str, Position] = WeakValueDictionary()
+
+    @cached_property
+    def contents(self) -> Ints:
+        """The index in SYMBOLS of each square, a1 first."""
+        if not (self.before and self.move):
+            return contents_of(self.board)
+        contents = self.before.contents.copy()
+        for square, content in self.before.changes(self.move).items():
+            contents[square] = content
+        return contents
+
+    @cached_property
+    def key(self) -> tuple[bytes, bool, int]:
+        """Equal for positions from which play goes on alike."""
+        return self.contents.tobytes(), self.board.turn, self.board.castling_rights
+
+    @cached_property
+    def is_lawful(self) -> bool:
+        """Whether other programs would accept a game that starts here."""
+        return self.board.is_valid()
+
+    @property
+    def is_recordable(self) -> bool:
+        """Whether a legal move from a lawful position led here."""
+        return bool(self.before and self.move and self.before.is_lawful)
+
+    @cached_property
+    def touched(self) -> Ints:
+        """The squares that differ from the position before."""
+        return np.flatnonzero(self.contents != (self.before or self).contents)
+
+    @cached_property
+    def options(self) -> Options:
+        kings = self.board.kings  # one may have been left in check
+        moves = list(self.board.generate_legal_moves(to_mask=chess.BB_ALL & ~kings))
+        rows = [
+            [*self.changes(move).items(), *[(NO_SQUARE, EMPTY)] * 2][:MOST_SQUARES]
+            for move in moves
+        ]
+        changes = np.array(rows, np.uint8).reshape(-1, MOST_SQUARES, 2)
+        under = np.array([move.promotion not in (None, chess.QUEEN) for move in moves])
+        return Options(
+            moves, changes[..., 0], changes[..., 1], MOVE_COST + UNDERPROMOTION_COST * under
+        )
+
+    def changes(self, move: chess.Move) -> dict[chess.Square, int]:
+        """What a move leaves on each square that it touches."""
+        board, mover = self.board, int(self.contents[move.from_square])
+        if board.is_castling(move) or board.is_en_passant(move) or move.promotion:
+            after = board.copy(stack=False)
+            after.push(move)
+            differing = (board.occupied_co[board.turn] ^ after.occupied_co[board.turn]) | (
+                board.occupied ^ after.occupied | board.kings ^ after.kings
+            )
+            return {at: code_of(after.piece_at(at)) for at in chess.scan_forward(differing)}
+        return {move.from_square: EMPTY, move.to_square: mover}
+
+    def after(self, move: chess.Move) -> "Position":
+        if not (position := self._after.get(move)):
+            board = self.board.copy(stack=False)
+            board.push(move)
+            position = self._after[move] = Position(board, self, move)
+        return position
+
+    def broken_to(self, board: chess.Board, how: Break) -> "Position":
+        board.castling_rights = board.clean_castling_rights()
+        board.ep_square = None
+        return self._after.setdefault(board.epd(), Position(board, self, how))
+
+    def ancestor(self, depth: int) -> "Position":
+        position = self
+        while position.before and position.depth > depth:
+            position = position.before
+        return position
+
+    def follows(self, other: "Position") -> bool:
+        """Whether the other is this position or on the way to it."""
+        return self.ancestor(other.depth) is other
+
+    def fork_with(self, other: "Position") -> "Position":
+        """The last position on the way to both."""
+        mine, theirs = self.ancestor(other.depth), other.ancestor(self.depth)
+        while mine is not theirs and mine.before and theirs.before:
+            mine, theirs = mine.before, theirs.before
+        return mine
+
+    def since(self, depth: int) -> list["Position"]:
+        """The positions after that depth on the way here, ending with this one."""
+        path, position = [], self
+        while position.before and position.depth > depth:
+            path.append(position)
+            position = position.before
+        return path[::-1]

@@ -1,0 +1,54 @@
+"""From pixels to a reading of the 64 squares."""
+
+import cv2
+import numpy as np
+
+from edge.arrays import Floats, Picture
+from edge.games.chess.reading import Reading
+from edge.vision.grid import Grid, Window, inside
+from edge.vision.model import Model, sigmoid
+
+# The far margin holds the heads of pieces that lean away from the camera.
+WINDOW = Window(cell_pixels=32, margin=1, far_margin=2)
+ROWS = slice(WINDOW.far_margin, WINDOW.far_margin + 8)
+COLUMNS = slice(WINDOW.margin, WINDOW.margin + 8)
+
+CLEAR_PERSPECTIVE = 0.06
+
+
+def playing_area(view: Picture) -> Picture:
+    step = WINDOW.cell_pixels
+    return view[ROWS.start * step : ROWS.stop * step, COLUMNS.start * step : COLUMNS.stop * step]
+
+
+class Reader:
+    def __init__(self) -> None:
+        self.model = Model("chess_reader")
+
+    def read(self, grid: Grid, picture: Picture, mirrored: bool = False) -> Reading:
+        """Laid out as the grid is. `mirrored` shows the net a mirror image, for a second opinion."""
+        view = grid.rectify(picture, WINDOW)
+        squares = playing_area(view)
+        logits, _features = self.model(cv2.flip(view, 1) if mirrored else view, squares)
+        logits = logits[ROWS, COLUMNS][:, :: -1 if mirrored else 1]
+        odds = np.exp(logits[..., :-1] - logits[..., :-1].max(axis=-1, keepdims=True))
+        out_of_frame = ~inside(grid.centres, picture).reshape(8, 8)
+        hidden = np.maximum(sigmoid(logits[..., -1]), out_of_frame)
+        return Reading(odds / odds.sum(axis=-1, keepdims=True), hidden, _looks(squares))
+
+    def best_turn(self, grid: Grid, picture: Picture) -> int:
+        """The quarter turns that put the camera's side at the bottom, where the net reads best."""
+        if grid.nearness.max() > CLEAR_PERSPECTIVE:
+            return int(grid.nearness.argmax())
+        # From overhead, or in a picture that is already straightened, only the pieces can tell.
+        readings = [self.read(grid.turned(quarters), picture) for quarters in range(4)]
+        return int(np.argmax([np.log(each.chances.max(axis=-1)).sum() for each in readings]))
+
+
+def _looks(squares: Picture) -> Floats:
+    """The middle of each square as 5x5 colours, on a scale where light adds rather than scales."""
+    small = cv2.resize(squares, (64, 64), interpolation=cv2.INTER_AREA).astype(np.float32)
+    levels = np.log(small + 0.25 * small.mean() + 1)
+    patches = cv2.blur(levels, (2, 2)).reshape(8, 8, 8, 8, 3)[:, 2:7, :, 2:7]
+    spread = levels.std(axis=(0, 1)).mean() + 0.02
+    return np.asarray(patches.transpose(0, 2, 1, 3, 4).reshape(8, 8, -1, 3) / spread)

@@ -1,0 +1,52 @@
+"""What one look at the board shows, with no pixels."""
+
+from dataclasses import dataclass, replace
+
+import chess
+import numpy as np
+
+from edge.arrays import Floats, Ints, Mask
+
+SYMBOLS = ".PNBRQKpnbrqk"
+EMPTY, WHITE, BLACK = 0, slice(1, 7), slice(7, 13)
+SIDES = np.array([0] + [1] * 6 + [2] * 6)  # of each symbol: nobody's, White's, Black's
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Arrays of 8 rows by 8 columns. Once oriented, a8 is first and h1 last."""
+
+    chances: Floats  # of each of SYMBOLS
+    hidden: Floats  # the chance that something covers the square
+    looks: Floats  # a coarse description of each square, which only serves to notice change
+
+    def turned(self, quarters: int) -> "Reading":
+        return Reading(*(np.rot90(part, quarters) for part in vars(self).values()))
+
+    def with_sides_swapped(self) -> "Reading":
+        return replace(self, chances=self.chances[..., np.r_[EMPTY, BLACK, WHITE]])
+
+    @property
+    def sides(self) -> Floats:
+        """The chances of empty, White and Black."""
+        return np.add.reduceat(self.chances, [EMPTY, WHITE.start, BLACK.start], axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """What a frame shows of the board, in the layout of the reading."""
+
+    moving: Mask
+    reading: Reading | None = None  # only when something has changed
+    first_is_light: bool = True  # the top left square
+    jumped: bool = False  # the board may have been turned since the last reading
+    quarters: int | None = None  # that orient the reading, if the user has named the corners
+
+
+def code_of(piece: chess.Piece | None) -> int:
+    return SYMBOLS.index(piece.symbol()) if piece else EMPTY
+
+
+def contents_of(board: chess.BaseBoard) -> Ints:
+    """The index in SYMBOLS of each square, a1 first."""
+    return np.array([code_of(board.piece_at(square)) for square in chess.SQUARES])

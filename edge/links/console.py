@@ -1,0 +1,79 @@
+"""The terminal as a link: events out, and answers to prompts in."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from queue import SimpleQueue
+
+import chess
+from tqdm import tqdm
+
+from edge import events
+from edge.commands import Answer
+from edge.events import Entry
+from edge.games.chess.pgn import games_in
+
+_log = logging.getLogger(__name__)
+
+
+def say(text: str) -> None:
+    """Print a result without tearing the progress bar."""
+    tqdm.write(text, file=sys.stdout)
+    sys.stdout.flush()
+
+
+def print_json(entries: Iterator[Entry]) -> None:
+    for entry in entries:
+        say(entry.to_json())
+
+
+def print_pgn(entries: Iterator[Entry]) -> None:
+    for sheet in games_in(_with_doubts_logged(entries)):
+        say(sheet.pgn())
+
+
+def print_play(entries: Iterator[Entry]) -> None:
+    for entry in entries:
+        if text := _describe(entry.event):
+            minutes, seconds = divmod(entry.t, 60)
+            say(f"{minutes:3.0f}:{seconds:04.1f}  {text}")
+
+
+def read_answers(commands: SimpleQueue[Answer]) -> None:
+    for line in sys.stdin:
+        commands.put(Answer(line.strip().lower()))
+
+
+def _with_doubts_logged(entries: Iterator[Entry]) -> Iterator[Entry]:
+    for entry in entries:
+        event = entry.event
+        is_doubt = isinstance(event, events.Status) and event.state in ("unsure", "warning")
+        if is_doubt or isinstance(event, events.IllegalPosition):
+            _log.warning("at %.1f s: %s", entry.t, _describe(event))
+        yield entry
+
+
+def _describe(event: events.Event) -> str | None:
+    match event:
+        case events.Status():
+            return event.message
+        case events.GameStarted():
+            return "New game" + ("" if event.start == "standard" else f" from {event.fen}")
+        case events.Move():
+            after = chess.Board(event.fen)
+            if after.turn == chess.BLACK:
+                return f"{after.fullmove_number}. {event.san}"
+            return f"{after.fullmove_number - 1}... {event.san}"
+        case events.Takeback():
+            return f"Taken back to ply {len(event.moves)}"
+        case events.Correction():
+            return f"Corrected; the game now ends: {' '.join(event.moves[-4:]) or 'with no moves'}"
+        case events.IllegalPosition():
+            return f"Illegal: {event.reason}"
+        case events.PositionSet():
+            return f"{event.reason}. Part {event.part} starts from {event.fen}"
+        case events.Prompt():
+            return f"{event.message} Type {' or '.join(event.choices)}."
+        case events.GameEnded():
+            return f"Game over, {event.result}: {event.reason}"
+    return None

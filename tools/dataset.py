@@ -1,0 +1,45 @@
+"""Folders of labelled pictures: real or rendered, one `labels.jsonl` each."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import chess
+import numpy as np
+
+from edge.arrays import Ints, Picture
+from edge.games.chess.reading import SYMBOLS
+from edge.vision.grid import Grid
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+BUILD = Path(__file__).parents[1] / "build"
+
+
+@dataclass(frozen=True)
+class Example:
+    path: Path
+    setup: str
+    label: dict[str, Any]
+
+    def grid(self, picture: Picture) -> Grid:
+        """The labelled board, with a8 at the top left of its view."""
+        corners = [self.label["corners"][name] for name in ("a8", "h8", "h1", "a1")]
+        return Grid(np.array(corners) * picture.shape[1::-1])
+
+    def contents(self) -> Ints:
+        """The index in SYMBOLS of each square, with a8 at the top left."""
+        symbols = str(chess.BaseBoard(self.label["fen"])).split()
+        return np.array([SYMBOLS.index(symbol) for symbol in symbols]).reshape(8, 8)
+
+
+def examples(root: Path) -> Iterator[Example]:
+    for labels in sorted(root.glob("**/labels.jsonl")):
+        for line in labels.read_text().splitlines():
+            label = json.loads(line)
+            yield Example(labels.parent / label["file"], labels.parent.name, label)
+
+
+def boardless_photos(split: Path) -> list[Path]:
+    return sorted([*split.glob("cards/*/*.jpg"), *split.glob("dice/*/*.jpg")])
