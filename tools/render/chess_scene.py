@@ -12,6 +12,7 @@ from numpy.random import Generator
 from edge.arrays import Floats, Mask, Picture
 from tools.render import mesh, surfaces
 from tools.render.camera import Camera
+from tools.render.script import centre_of
 from tools.render.stage import Light, Sheet, Stage, random_light
 
 CORNERS = {"a1": (0, 0, 0), "h1": (8, 0, 0), "h8": (8, 8, 0), "a8": (0, 8, 0)}
@@ -37,10 +38,6 @@ class Table:
     contact_shadow: float
 
 
-def centre_of(square: chess.Square) -> Floats:
-    return np.array([chess.square_file(square) + 0.5, chess.square_rank(square) + 0.5, 0])
-
-
 def stand(rng: Generator, piece: chess.Piece, square: chess.Square, untidy: float) -> Standing:
     slip = rng.normal(0, untidy, 3).clip(-0.3, 0.3) * [1, 1, 0]
     return Standing(piece, centre_of(square) + slip, rng.uniform(0, 2 * np.pi))
@@ -52,8 +49,8 @@ def beside_board(rng: Generator, distance: float) -> Floats:
     return np.array([along, out, 0] if rng.random() < 0.5 else [out, along, 0])
 
 
-def random_table(rng: Generator, photos: Sequence[Path] = ()) -> Table:
-    board = surfaces.random_board(rng)
+def random_table(rng: Generator, photos: Sequence[Path] = (), turned_boards: float = 0.15) -> Table:
+    board = surfaces.random_board(rng, turned_boards)
     floor = -board.thickness
     width = 8 + 2 * board.border
     slab = mesh.box((4, 4, floor / 2 - 0.01), (width, width, board.thickness))
@@ -102,10 +99,15 @@ def corner_labels(camera: Camera) -> dict[str, list[float]]:
 def random_game(rng: Generator, plies: int) -> chess.Board:
     """Random legal play that develops and captures about as often as people do."""
     board = chess.Board()
-    while board.ply() < plies and (moves := list(board.legal_moves)):
-        weights = np.array([_appeal(board, move) for move in moves])
-        board.push(moves[rng.choice(len(moves), p=weights / weights.sum())])
+    while board.ply() < plies and any(board.legal_moves):
+        board.push(random_move(rng, board))
     return board
+
+
+def random_move(rng: Generator, board: chess.Board) -> chess.Move:
+    moves = list(board.legal_moves)
+    weights = np.array([_appeal(board, move) for move in moves])
+    return moves[rng.choice(len(moves), p=weights / weights.sum())]
 
 
 def _appeal(board: chess.Board, move: chess.Move) -> float:

@@ -52,7 +52,7 @@ class Stage:
         gl.gc_mode = "auto"
         gl.enable(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         gl.front_face = "cw"  # y runs down
-        self._size = size
+        self.size = size
         self._screen = gl.simple_framebuffer(size, components=4)
         self._depths = gl.depth_texture((512, 512))
         self._depths.repeat_x = self._depths.repeat_y = False
@@ -85,7 +85,7 @@ class Stage:
         self._gl.vertex_array(self._solid, [(buffer, *_ATTRIBUTES)]).render()
         for sheet in sheets:
             self._draw_sheet(sheet)
-        width, height = self._size
+        width, height = self.size
         pixels = np.frombuffer(self._screen.read(components=4), np.uint8).reshape(height, width, 4)
         return cv2.cvtColor(pixels, cv2.COLOR_RGBA2BGR), pixels[..., 3] < 128
 

@@ -84,8 +84,11 @@ def _print_marks(rng: Generator, texture: Floats, edge: int, ink: Floats) -> Non
         cv2.polylines(texture, [walk.astype(np.int32)], False, [rng.uniform(0.3, 0.8)] * 3)
 
 
-def random_board(rng: Generator) -> Board:
-    """An 8x8 board seen with a1 at the bottom left, where it is usually dark."""
+def random_board(rng: Generator, turned: float) -> Board:
+    """An 8x8 board seen with a1 at the bottom left, where it is dark unless the board is turned.
+
+    `turned` is the chance of that.
+    """
     wooden = rng.random() < 0.5
     light, dark = _square_colours(rng, wooden)
     edge = int(rng.choice([rng.uniform(0.03, 0.3), rng.uniform(0.3, 1.1)], p=[0.2, 0.8]) * SQUARE)
@@ -93,7 +96,7 @@ def random_board(rng: Generator) -> Board:
     other = _wood(rng, rng.uniform(0.15, 0.9)) if wooden else any_colour(rng)
     frame = (light, dark, other)[rng.choice(3, p=[0.4, 0.3, 0.3] if wooden else [0.7, 0.15, 0.15])]
     texture = np.full((size, size, 3), frame, np.float32)
-    is_dark = (np.indices((8, 8)).sum(axis=0) + (rng.random() < 0.15)) % 2 == 1
+    is_dark = (np.indices((8, 8)).sum(axis=0) + (rng.random() < turned)) % 2 == 1
     squares = np.where(is_dark[..., None], dark, light)
     squares *= 1 + rng.normal(0, rng.uniform(0, 0.08) * wooden, (8, 8, 1))
     texture[field, field] = squares.repeat(SQUARE, axis=0).repeat(SQUARE, axis=1)

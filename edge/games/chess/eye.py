@@ -49,11 +49,11 @@ class Eye:
         """There is no waiting for the `last` frame to settle."""
         picture = frame.picture
         if not self._gate or picture.shape != self._shape:
-            self._gate, self._shape = Gate(whole_picture(picture)), picture.shape
+            self._gate, self._shape = Gate(whole_picture(picture), picture), picture.shape
             self._follower, self.sees_board = None, False
         motion = self._gate.update(frame.t, picture)
         moving = motion.moving & (not last)
-        if not (motion.pending & ~moving).any():
+        if not (motion.is_settled or (last and motion.pending.any())):
             return Sight(moving)
         wait = BUSY_INTERVAL_S * moving.any() if self.sees_board else SEARCH_INTERVAL_S
         if frame.t - self._looked_t < wait and not last:

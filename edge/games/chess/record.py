@@ -18,15 +18,15 @@ class Record:
         self.game_id, self._start = game_id, start
         self.told = self.confirmed = start.root
         self.part = 0  # none until the game has started
-        self._first = self._last = start.root  # of the present part
+        self._first = self.last = start.root  # of the present part
 
     @property
     def plies(self) -> int:
-        return self._last.depth - self._first.depth
+        return self.last.depth - self._first.depth
 
     @property
     def unconfirmed(self) -> list[Position]:
-        return self._last.since(self.confirmed.depth)
+        return self.last.since(self.confirmed.depth)
 
     def begin(self, position: Position) -> Event:
         self._open_part(position)
@@ -49,20 +49,20 @@ class Record:
 
     def revise(self, position: Position, taken_back: bool) -> Iterator[Event]:
         """Leave the path told, for as much of the way to the position as the part can hold."""
-        fork, last = position.fork_with(self.told), self._last
+        fork, last = position.fork_with(self.told), self.last
         self.told = fork
         if fork.depth >= last.depth:
             return  # only an illegal move is undone
         if fork.depth < self._first.depth:
             return  # the next move opens a part
-        self._last, self.confirmed = fork, min(self.confirmed, fork, key=lambda each: each.depth)
+        self.last, self.confirmed = fork, min(self.confirmed, fork, key=lambda each: each.depth)
         for step in [] if taken_back else position.since(fork.depth):
             if not step.is_recordable:
                 break
-            self.told = self._last = step
-        moves = tuple(_uci(step) for step in self._last.since(self._first.depth))
+            self.told = self.last = step
+        moves = tuple(_uci(step) for step in self.last.since(self._first.depth))
         revision = events.Takeback if taken_back else events.Correction
-        yield revision(self.game_id, moves, self._last.board.fen())
+        yield revision(self.game_id, moves, self.last.board.fen())
 
     def confirm(self, position: Position) -> Event:
         self.confirmed = position
@@ -70,19 +70,19 @@ class Record:
 
     def _open_part(self, position: Position) -> None:
         self.part += 1
-        self._first = self._last = self.confirmed = position
+        self._first = self.last = self.confirmed = position
 
     def _go_on_from(self, position: Position) -> Iterator[Event]:
         if not self.part:
             yield self.begin(position)
-        elif position is not self._last:
-            breaks = [step.broken for step in position.since(self._last.depth) if step.broken]
+        elif position is not self.last:
+            breaks = [step.broken for step in position.since(self.last.depth) if step.broken]
             reason = breaks[0].detail if breaks else "The board went back to an earlier position"
             self._open_part(position)
             yield events.PositionSet(self.game_id, position.board.fen(), reason, self.part)
 
     def _move(self, step: Position, lead: float, unordered: bool) -> Event:
-        self._last = step
+        self.last = step
         confidence = round(1 / (1 + math.exp(-lead)), 3)
         fen = step.board.fen()
         return events.Move(

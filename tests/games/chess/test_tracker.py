@@ -1,0 +1,117 @@
+"""Properties of the tracker, on made-up readings."""
+
+import chess
+import numpy as np
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from edge import events
+from edge.events import Entry
+from edge.games.chess.pgn import Scoresheet
+from edge.games.chess.reading import SYMBOLS, Reading, Sight, contents_of
+from edge.games.chess.table import Table
+from tests.support import main_line, of_type, only_game, recorded_games
+from tools.render.chess_scene import random_move
+
+SEEDED = settings(derandomize=True, deadline=None, max_examples=15, database=None, phases=[Phase.generate])
+STILL = np.zeros((8, 8), bool)
+LOOKS = np.random.default_rng(0).normal(0, 1, (len(SYMBOLS), 25, 3))
+
+
+class Feed:
+    """Feeds a table, and checks at each step that its events fold to the game it holds."""
+
+    def __init__(self):
+        self.table, self.sheet, self.entries, self.t = Table("test"), Scoresheet(), [], 0
+
+    def show(self, contents, hidden=STILL, sureness=1000, seconds=1, final=False):
+        grid = np.reshape(contents, (8, 8))[::-1]
+        odds = 1 + sureness * np.eye(len(SYMBOLS))[grid]
+        reading = Reading(odds / odds.sum(axis=-1, keepdims=True), 1.0 * hidden, LOOKS[grid])
+        self.t += seconds
+        for event in self.table.see(self.t, Sight(STILL, reading), final):
+            self.entries.append(Entry("test", len(self.entries) + 1, self.t, event))
+            self.sheet.add(self.entries[-1])
+            self.check(event)
+        scorer = self.table.scorer
+        if scorer and scorer.record.told.is_recordable and scorer.record.plies:
+            assert self.folded().fen() == scorer.record.last.board.fen()
+
+    def check(self, event):
+        if isinstance(event, events.Move | events.Revision | events.PositionSet):
+            assert self.folded().fen() == event.fen
+        if isinstance(event, events.Move):
+            assert event.ply == len(self.sheet.parts[-1].plies)
+        if isinstance(event, events.Confirmed):
+            assert 0 < event.ply <= len(self.sheet.parts[-1].plies)
+
+    def folded(self):
+        part = self.sheet.parts[-1]
+        board = chess.Board(part.fen, chess960=part.started.variant == "chess960")
+        assert board.is_valid()
+        for uci in part.moves:
+            board.push_uci(uci)
+        return board
+
+    def play(self, board, moves):
+        for move in moves:
+            board.push_san(move)
+            self.show(contents_of(board))
+
+
+@SEEDED
+@given(st.integers(0, 10**6))
+def test_any_game_seen_clearly_is_recorded(seed):
+    rng, feed, board = np.random.default_rng(seed), Feed(), chess.Board()
+    feed.show(contents_of(board))
+    while board.ply() < 120 and any(board.legal_moves):
+        board.push(random_move(rng, board))
+        feed.show(contents_of(board))
+    feed.show(contents_of(board), final=True)
+    assert main_line(only_game(feed.entries)) == [move.uci() for move in board.move_stack]
+    assert not of_type(feed.entries, events.Revision)
+
+
+ACTS = ["move"] * 5 + ["unseen", "undo", "shift", "remove", "add", "noise", "cover", "reset"]
+
+
+@settings(SEEDED, max_examples=80)
+@given(st.lists(st.sampled_from(ACTS), min_size=5, max_size=40), st.integers(0, 10**6))
+def test_whatever_it_sees_it_stays_sound_and_records_the_next_game(acts, seed):
+    rng, feed, board = np.random.default_rng(seed), Feed(), chess.Board()
+    for act in ["cover", *acts]:
+        square = int(rng.integers(64))
+        if act in ("move", "unseen"):
+            for _ in range(1 if act == "move" else rng.integers(2, 12)):
+                if any(board.legal_moves):
+                    board.push(random_move(rng, board))
+        elif act == "undo" and board.move_stack:
+            board.pop()
+        elif act in ("shift", "remove") and board.occupied:
+            piece = board.remove_piece_at(int(rng.choice(list(board.piece_map()))))
+            board.set_piece_at(square, piece if act == "shift" else None)
+        elif act == "add":
+            board.set_piece_at(square, chess.Piece.from_symbol(rng.choice(list(SYMBOLS[1:]))))
+        elif act == "reset":
+            board.reset()
+        contents = rng.integers(13, size=64) if act == "noise" else contents_of(board)
+        hidden = rng.random((8, 8)) < rng.random() * (act == "cover")
+        feed.show(contents, hidden, rng.choice([10, 1000, 1000]), rng.choice([0.1, 1, 5]))
+    board.reset()
+    feed.show(contents_of(board))
+    feed.play(board, ["d4", "Nf6", "c4", "e6"])
+    feed.show(contents_of(board), final=True)
+    assert main_line(recorded_games(feed.entries)[-1])[-4:] == ["d2d4", "g8f6", "c2c4", "e7e6"]
+
+
+def test_a_later_move_corrects_an_early_misreading():
+    feed, board, misread = Feed(), chess.Board(), chess.Board()
+    feed.show(contents_of(board))
+    misread.push_san("e3")
+    feed.show(contents_of(misread), sureness=200)
+    board.push_san("e4")
+    feed.play(board, ["d5", "exd5"])
+    feed.show(contents_of(board), final=True)
+    assert of_type(feed.entries, events.Move)[0].uci == "e2e3"
+    assert of_type(feed.entries, events.Correction)
+    assert main_line(only_game(feed.entries)) == ["e2e4", "d7d5", "e4d5"]

@@ -1,0 +1,48 @@
+"""Measure the product with default settings and no corners given, and draw its failures."""
+
+import argparse
+from pathlib import Path
+
+import cv2
+
+from tools.dataset import BUILD, DATA, boardless_photos, examples
+from tools.evaluate.games import evaluate_games
+from tools.evaluate.photos import evaluate_photos
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.evaluate", description=__doc__)
+    suites = ["real", "games", "photos", "thinned", "composed", "idle"]
+    parser.add_argument("suite", nargs="?", choices=suites, default="real", help="real is games and photos")
+    parser.add_argument("--data", type=Path, default=DATA / "dev")
+    parser.add_argument("--only", default="", help="set-ups whose name holds this")
+    parser.add_argument("--failures", type=Path, default=BUILD / "failures")
+    parser.add_argument("--first-seed", type=int, default=1000, help="lower seeds are for tuning")
+    parser.add_argument("--games", type=int, help="default: 110 composed, or 12 idle")
+    parser.add_argument("--jobs", type=int, default=2)
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+
+    if options.suite in ("composed", "idle"):
+        from tools.evaluate.composed import evaluate_composed  # needs OpenGL
+
+        idle = options.suite == "idle"
+        count = options.games or (12 if idle else 110)
+        evaluate_composed(range(options.first_seed, options.first_seed + count), idle, options.jobs)
+        return
+    if not options.data.is_dir():
+        parser.error(f"no labelled data in {options.data}")
+    options.failures.mkdir(parents=True, exist_ok=True)
+    games, photos = (
+        [each for each in examples(options.data / task) if options.only in each.setup]
+        for task in ("chess-games", "chess-photos")
+    )
+    if options.suite in ("real", "games", "thinned"):
+        evaluate_games(games, options.suite == "thinned", options.failures)
+    if options.suite in ("real", "photos"):
+        evaluate_photos(photos, boardless_photos(options.data), options.failures)
+    print(f"failures are drawn in {options.failures}")
+
+
+if __name__ == "__main__":
+    main()
