@@ -73,7 +73,9 @@ def demo_moves():
 
 @pytest.fixture(scope="session")
 def demo_events(tablesight):
-    return [json.loads(line) for line in tablesight("record", RECORDING, "--json").stdout.splitlines()]
+    return [
+        json.loads(line) for line in tablesight("record", RECORDING, "--json").stdout.splitlines()
+    ]
 
 
 @pytest.fixture(scope="session")

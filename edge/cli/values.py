@@ -22,7 +22,7 @@ def fen(text: str) -> "chess.Board":
     if len(text.split()) < 3:  # as `read` prints it: assume the rights that the places allow
         board.castling_rights = chess.BB_CORNERS
         board.castling_rights = board.clean_castling_rights()
-    elif board.status() & chess.STATUS_BAD_CASTLING_RIGHTS:
+    elif board.status() & chess.STATUS_INVALID_CASTLING_RIGHTS:
         board = chess.Board(text, chess960=True)
     if faults := [str(fault.name).lower().replace("_", " ") for fault in board.status()]:
         raise ArgumentTypeError(f"bad FEN: not a possible position ({', '.join(faults)})")

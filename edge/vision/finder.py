@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from edge.arrays import Floats, Picture
-from edge.vision.chequers import chequering
+from edge.vision.chequers import chequering, runs_on
 from edge.vision.grid import UNIT_SQUARE, Grid, Window, inside, lattice, project
 from edge.vision.lattice import Lattice, fit_lattice
 from edge.vision.model import Model, sigmoid
@@ -20,7 +20,7 @@ VIEW_PIXELS = 192
 STRIDE = 4
 OFFSET_GAIN = 6  # brings offsets to the range of the logits, with which they share an int8 scale
 
-MIN_CHEQUERING = 0.2
+MIN_CHEQUERING = 0.3
 MIN_CROSSINGS_SHARE = 0.6
 MAX_PASSES = 5
 MAX_BOARDS = 3
@@ -68,7 +68,8 @@ class Finder:
                 break
             guess = grid
         enough = matched >= MIN_CROSSINGS_SHARE * max(inside(grid.crossings, picture).sum(), 40)
-        return grid if enough and abs(chequering(grid, picture)) >= MIN_CHEQUERING else None
+        is_chequered = abs(chequering(grid, picture)) >= MIN_CHEQUERING
+        return grid if enough and is_chequered and not runs_on(grid, picture) else None
 
     def _guesses(self, region: Grid, picture: Picture) -> list[Grid]:
         _, area = self._look(region.rectify(picture, _WHOLE))

@@ -10,10 +10,14 @@ from edge.vision.chequers import chequering
 from edge.vision.finder import Finder
 from edge.vision.grid import Grid, Window, lattice
 
-DRIFT = 0.04  # cells; a corner error of 0.1 already costs the reader a little
+DRIFT = 0.05  # cells; a corner error of 0.1 already costs the reader a little
+
+# Shares of the board's usual chequering.
+IN_PLACE = 0.4  # enough to show that a partly covered board has not moved
+IN_FULL_VIEW = 0.72  # a grid fitted to less of the board than this is a guess
 
 _WINDOW = Window(cell_pixels=12, margin=1, far_margin=1)
-_POINTS = ((lattice(np.arange(1, 8, 1.5)) + 1) * _WINDOW.cell_pixels).astype(np.float32)
+_POINTS = ((lattice(np.arange(1, 8, 2)) + 1) * _WINDOW.cell_pixels).astype(np.float32)
 
 
 class Follower:
@@ -31,26 +35,30 @@ class Follower:
 
         Flow cannot see a slide by whole squares, so say when much of the view has changed.
         """
-        if not upheaval and self._drift(picture) < DRIFT:
+        drift = self._drift(picture)
+        if drift < DRIFT and not upheaval:
             return self.grid
         found = self._finder.snap(self.grid, picture)
-        if not found and chequering(self.grid, picture) / self.chequering > 0.4:
-            return self.grid  # partly covered, but what shows is in its place
-        found = found or next(filter(self._is_ours, self._finder.find_all(picture)), None)
+        if not (found and self._is_ours(found, picture)):
+            if chequering(self.grid, picture) / self.chequering > IN_PLACE:
+                return self.grid
+            boards = self._finder.find_all(picture)
+            found = next((board for board in boards if self._is_ours(board, picture)), None)
         if not found:
             return None
         found = found.aligned_with(self.grid)
-        moved = self.grid.offset_of(found) > 3 * DRIFT or self._drift(picture) >= DRIFT
+        moved = self.grid.offset_of(found) > (DRIFT if drift >= DRIFT else 3 * DRIFT)
         self._hold(found if moved else self.grid, picture)
         return self.grid
 
-    def _is_ours(self, board: Grid) -> bool:
-        return not any(other.overlaps(board) for other in self._others)
+    def _is_ours(self, board: Grid, picture: Picture) -> bool:
+        in_view = abs(chequering(board, picture) / self.chequering) > IN_FULL_VIEW
+        return in_view and not any(other.overlaps(board) for other in self._others)
 
     def _hold(self, grid: Grid, picture: Picture) -> None:
         self.grid = grid
         self._anchor = self._view(picture)
-        self.chequering = chequering(grid, picture) or 1
+        self.chequering = chequering(grid, picture) or 0.01
 
     def _view(self, picture: Picture) -> Picture:
         grey = cv2.cvtColor(self.grid.rectify(picture, _WINDOW), cv2.COLOR_BGR2GRAY)
@@ -62,5 +70,6 @@ class Follower:
         moved, tracked, _ = cv2.calcOpticalFlowPyrLK(
             self._anchor, self._view(picture), _POINTS, _POINTS.copy(), winSize=(11, 11), maxLevel=0
         )
-        distances = np.where(tracked.ravel(), np.linalg.norm(moved - _POINTS, axis=1), np.inf)
-        return float(np.median(distances)) / _WINDOW.cell_pixels
+        distances = np.where(tracked.ravel(), np.linalg.norm(moved - _POINTS, axis=1), 9)
+        # Hands and moved pieces disturb some of the points; a moved board shifts nearly all.
+        return float(np.quantile(distances, 0.35)) / _WINDOW.cell_pixels

@@ -91,7 +91,7 @@ class Gate:
         grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY).astype(np.float32)
         small = cv2.resize(grey, None, fx=1 / 3, fy=1 / 3, interpolation=cv2.INTER_AREA)
         mean, spread = cv2.meanStdDev(small)
-        return np.asarray((small - mean.item()) / (spread.item() + 2), np.float32)
+        return np.asarray((small - mean.item()) / (spread.item() + 4), np.float32)
 
     def _difference(self, view: Floats, other: Floats) -> Floats:
         return cv2.resize(cv2.absdiff(view, other), self._cells, interpolation=cv2.INTER_AREA)

@@ -37,5 +37,7 @@ def test_damage_in_the_middle_does_not_end_a_video(tmp_path):
     data = bytearray(RECORDING.read_bytes())
     data[len(data) // 2 : len(data) // 2 + 5000] = bytes(5000)
     (tmp_path / "damaged.mp4").write_bytes(data)
-    ends = [max(f.t for f in open_recording(path)) for path in (tmp_path / "damaged.mp4", RECORDING)]
+    ends = [
+        max(f.t for f in open_recording(path)) for path in (tmp_path / "damaged.mp4", RECORDING)
+    ]
     assert ends[0] == pytest.approx(ends[1], abs=0.2)

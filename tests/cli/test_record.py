@@ -131,7 +131,7 @@ def test_no_pictures_and_no_board(tablesight, tmp_path):
     ("flag", "value", "cause"),
     [
         ("--fen", "nonsense", "bad FEN"),
-        ("--fen", "8/8/8/8/8/8/8/K7 w - - 0 1", "no black king"),
+        ("--fen", "8/8/8/8/8/8/8/K7 w - - 0 1", "missing king"),
         ("--corners", "0.1,0.2,0.3", "eight numbers"),
         ("--corners", "10,400,600,400,600,10,10,10", "fractions"),
         ("--corners", "0,1,1,0,1,1,0,0", "anticlockwise"),

@@ -111,7 +111,9 @@ def test_it_catches_up_after_outages_and_holds_nobody_back(broker, caplog):
                 broker.stop()
 
 
-@pytest.mark.parametrize("url", ["localhost", "mqtt://", "mqtt://me:secret@localhost", "mqtt://a:x"])
+@pytest.mark.parametrize(
+    "url", ["localhost", "mqtt://", "mqtt://me:secret@localhost", "mqtt://a:x"]
+)
 def test_a_bad_broker_address_is_refused(tablesight, stills_folder, url):
     result = tablesight("run", "--source", stills_folder, "--mqtt", url)
     assert_refused(result, "mqtt://HOST", status=2)

@@ -32,7 +32,11 @@ def test_a_full_board_is_found_from_any_side(finder, stage, elevation, azimuth, 
 @pytest.mark.parametrize("pixels", [24, 40, 56])
 def test_a_pattern_with_no_edge_is_no_board(finder, pattern, pixels):
     rows, columns = np.indices((1200, 1200)) / pixels
-    dark = (rows // 1 + columns // 1) % 2 if pattern == "checked cloth" else (rows % 1 < 0.08) | (columns % 1 < 0.08)
+    dark = (
+        (rows // 1 + columns // 1) % 2
+        if pattern == "checked cloth"
+        else (rows % 1 < 0.08) | (columns % 1 < 0.08)
+    )
     flat = np.where(dark[..., None], (40, 40, 150), (225, 230, 230)).astype(np.uint8)
     slant = np.array([[1, 0.2, -200], [0, 1, -100], [0, -0.0003, 1.1]])
     assert finder.find_all(cv2.warpPerspective(flat, slant, (640, 480))) == []

@@ -13,7 +13,9 @@ from tools.evaluate.photos import evaluate_photos
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.evaluate", description=__doc__)
     suites = ["real", "games", "photos", "thinned", "composed", "idle"]
-    parser.add_argument("suite", nargs="?", choices=suites, default="real", help="real is games and photos")
+    parser.add_argument(
+        "suite", nargs="?", choices=suites, default="real", help="real is games and photos"
+    )
     parser.add_argument("--data", type=Path, default=DATA / "dev")
     parser.add_argument("--only", default="", help="set-ups whose name holds this")
     parser.add_argument("--failures", type=Path, default=BUILD / "failures")

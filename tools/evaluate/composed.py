@@ -38,7 +38,9 @@ def random_studio(rng: np.random.Generator) -> Studio:
     """A camera from 35 degrees to overhead, square on to the board or at any angle."""
     azimuth = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1 if rng.random() < 0.75 else 1)
     elevation, distance = np.radians(rng.uniform(35, 89.9)), rng.uniform(12, 24)
-    return Studio(rng, stage(), aimed(SIZE, azimuth, elevation, distance, fill=rng.uniform(0.7, 0.88)))
+    return Studio(
+        rng, stage(), aimed(SIZE, azimuth, elevation, distance, fill=rng.uniform(0.7, 0.88))
+    )
 
 
 @cache
@@ -64,7 +66,9 @@ def _real_sitting(rng: np.random.Generator, game: Example) -> tuple[Sitting, Sti
     return sitting, real_stills(pictures, game.grid(frame.picture).homography)
 
 
-def composed_game(seed: int, idle: bool = False, plies: int = PLIES) -> tuple[str, Players, Iterator[Frame]]:
+def composed_game(
+    seed: int, idle: bool = False, plies: int = PLIES
+) -> tuple[str, Players, Iterator[Frame]]:
     rng = np.random.default_rng([seed, 30])
     if seed % REAL_EVERY == REAL_EVERY - 1:
         kind, game = "real stills", _real_games()[seed // REAL_EVERY % len(_real_games())]
@@ -100,7 +104,11 @@ class Tally:
 
 def tally(players: Players, entries: list[Entry]) -> Tally:
     true, played = players.moves, players.played
-    unseen = {len(move.line) for move, after in zip(played, played[1:], strict=False) if move.left_t is None is after.left_t}
+    unseen = {
+        len(move.line)
+        for move, after in zip(played, played[1:], strict=False)
+        if move.left_t is None is after.left_t
+    }
     result = score(entries, true, [ply for ply in range(len(true) + 1) if ply not in unseen])
     total = Tally(1, result.perfect, len(true), result.right, result.published, result.withdrawn)
     total.seconds = players.script.t
@@ -117,18 +125,27 @@ def tally(players: Players, entries: list[Entry]) -> Tally:
             for ply in range(done + 1, entry.event.ply + 1):
                 line = tuple(sorted(after[:ply]))
                 confirmed.setdefault(line, []).append(entry.t)
-                if line not in real and ply not in unseen and not any(after[: len(w)] == w for w in wrong):
+                if (
+                    line not in real
+                    and ply not in unseen
+                    and not any(after[: len(w)] == w for w in wrong)
+                ):
                     wrong.add(after[:ply])
             done = entry.event.ply
     total.wrongly_confirmed = len(wrong)
     for move, reply in zip(played, [*played[1:], None], strict=True):
         if move.left_t is not None:
             line, early = tuple(sorted(move.line)), move.left_t - 1.5
-            told_t, sure_t = (min((t for t in times.get(line, []) if t > early), default=np.inf) for times in (told, confirmed))
+            told_t, sure_t = (
+                min((t for t in times.get(line, []) if t > early), default=np.inf)
+                for times in (told, confirmed)
+            )
             total.in_view += 1
             total.delays.append(told_t - move.left_t)
             total.confirm_delays.append(sure_t - move.left_t)
-            total.confirmed_in_time += sure_t < (reply.left_t or move.left_t + 2 if reply else np.inf)
+            total.confirmed_in_time += sure_t < (
+                reply.left_t or move.left_t + 2 if reply else np.inf
+            )
     return total
 
 

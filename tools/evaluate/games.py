@@ -44,14 +44,20 @@ def _frames(game: Example, thinned: bool) -> Iterator[Frame]:
 def _evaluate(game: Example, thinned: bool, failures: Path) -> Result:
     label, true = game.label, game.label["moves"]
     on_stills = "frame_plies" in label
-    stops = [label["frame_plies"][at] for at in _kept(game, thinned)] if on_stills else list(range(len(true) + 1))
+    stops = (
+        [label["frame_plies"][at] for at in _kept(game, thinned)]
+        if on_stills
+        else list(range(len(true) + 1))
+    )
     result = score(record(_frames(game, thinned), label.get("start_fen")), true, stops)
     shown = [int(np.searchsorted(stops, ply + 1)) for ply in range(len(true))]
     due = shown if on_stills else label.get("settled_s", [])
     late = [result.first_told.get(ply, np.inf) - t for ply, t in enumerate(due)]
     if not result.perfect:
         at = result.right
-        tqdm.write(f"{game.setup}/{game.path.name}: after {at} plies, {result.moves[at : at + 3]} for {true[at : at + 3]}")
+        tqdm.write(
+            f"{game.setup}/{game.path.name}: after {at} plies, {result.moves[at : at + 3]} for {true[at : at + 3]}"
+        )
         _draw_failure(game, thinned, due[at] if at < len(due) else np.inf, at, failures)
     return Result(result, [] if on_stills else late, [each <= 0 for each in late if on_stills])
 

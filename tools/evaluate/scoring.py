@@ -61,7 +61,10 @@ def score(entries: Sequence[Entry], true: Sequence[str], stops: Sequence[int]) -
     published, withdrawn, first_told = 0, 0, {}  # type: tuple[int, int, dict[int, float]]
     for entry, before, after in lines_told(entries):
         if isinstance(entry.event, events.Move | events.Correction):
-            kept = next((at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), min(len(before), len(after)))
+            kept = next(
+                (at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b),
+                min(len(before), len(after)),
+            )
             withdrawn += len(before) - kept
             published += len(after) - kept
             for ply in range(kept, min(len(after), right)):

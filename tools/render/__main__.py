@@ -34,7 +34,9 @@ def render_game(path: Path, moves: str, seed: int, elevation: float) -> None:
     command = ["ffmpeg", "-v", "error", "-y", *raw.split(), *h264.split(), f"file:{path}"]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as encoder:
         assert encoder.stdin
-        for picture in tqdm(studio.film(players.script, FPS), total=int(players.script.t * FPS), disable=None):
+        for picture in tqdm(
+            studio.film(players.script, FPS), total=int(players.script.t * FPS), disable=None
+        ):
             encoder.stdin.write(picture.tobytes())
     raise SystemExit(encoder.returncode)
 

@@ -51,15 +51,22 @@ class DrawnArm:
         arm = placed(random_arm(rng, robots=0), tip)
         picture, covered = stage.draw(camera, random_light(rng), arm, [])
         self._sprite = cv2.GaussianBlur(np.dstack([picture, covered * np.uint8(255)]), (3, 3), 0)
-        self._tip, beyond = camera.fractions(np.array([tip, tip + np.array([1, 0, 0])])) * stage.size
+        self._tip, beyond = (
+            camera.fractions(np.array([tip, tip + np.array([1, 0, 0])])) * stage.size
+        )
         self._pixels = beyond[0] - self._tip[0]
         self._shadow = rng.normal(0, 0.5, 2)
 
-    def paste(self, picture: Picture, tip: Floats, towards: Floats, pixels: float, light: float) -> None:
+    def paste(
+        self, picture: Picture, tip: Floats, towards: Floats, pixels: float, light: float
+    ) -> None:
         """`pixels` is the size of a square, and `light` the brightness of the scene."""
         cos, sin = (towards - tip) / np.linalg.norm(towards - tip) * pixels / self._pixels
         turn = np.array([[cos, -sin], [sin, cos]])
-        reach = np.array([(x, y) for x in (-1.5, 18) for y in (-2.8, 2.8)]) * self._pixels @ turn.T + tip
+        reach = (
+            np.array([(x, y) for x in (-1.5, 18) for y in (-2.8, 2.8)]) * self._pixels @ turn.T
+            + tip
+        )
         left, top = reach.min(axis=0).clip(0).astype(int)
         right, bottom = np.minimum(reach.max(axis=0), picture.shape[1::-1]).astype(int)
         if right - left < 8 or bottom - top < 8:
@@ -72,12 +79,18 @@ class DrawnArm:
         shade = cv2.blur(cv2.warpAffine(cover, cast, (size[0] // 8, size[1] // 8)), (3, 3))
         lit = cv2.resize(cv2.cvtColor(255 - shade // 4, cv2.COLOR_GRAY2BGR), size)
         cv2.multiply(area, lit, area, 1 / 255)
-        cv2.copyTo(cv2.convertScaleAbs(cv2.cvtColor(arm, cv2.COLOR_BGRA2BGR), alpha=light), cover >> 7, area)
+        cv2.copyTo(
+            cv2.convertScaleAbs(cv2.cvtColor(arm, cv2.COLOR_BGRA2BGR), alpha=light),
+            cover >> 7,
+            area,
+        )
 
 
 def compose(rng: Generator, stage: Stage, script: Script, stills: Stills) -> Iterator[Frame]:
     arms = {side: DrawnArm(rng, stage) for side in script.hands}
-    square = np.array([stills.pixel_of(np.array([x, y, 0])) for x, y in ((0, 0), (8, 0), (8, 8), (0, 8))])
+    square = np.array(
+        [stills.pixel_of(np.array([x, y, 0])) for x, y in ((0, 0), (8, 0), (8, 8), (0, 8))]
+    )
     pixels = cv2.contourArea(square.astype(np.float32)) ** 0.5 / 8 * 1.1
     noises: list[Picture] = []
     last_state, clean = None, None
@@ -86,7 +99,11 @@ def compose(rng: Generator, stage: Stage, script: Script, stills: Stills) -> Ite
             light, spread = min(scene.mean() / 110, 1.1), rng.uniform(1, 3)
             noises = [rng.normal(8, spread, scene.shape).clip(0).astype(np.uint8) for _ in range(7)]
         tips = {side: tip for side, hand in script.hands.items() if (tip := hand.at(t)) is not None}
-        state = (id(scene), [tip.tolist() for tip in tips.values()], [s.progress(t) for s in script.spells])
+        state = (
+            id(scene),
+            [tip.tolist() for tip in tips.values()],
+            [s.progress(t) for s in script.spells],
+        )
         if state != last_state or clean is None:
             clean, last_state = scene.copy(), state
             for side, tip in tips.items():
@@ -102,7 +119,10 @@ def _scenes(script: Script, stills: Stills) -> Iterator[tuple[float, Picture]]:
     scene, frame = stills.picture_after(script.changes[0]), 0
     for change in script.changes[1:]:
         after = stills.picture_after(change)
-        for until, picture in ((change.lifted_t, scene), (change.t, _lifted(change, scene, after, stills))):
+        for until, picture in (
+            (change.lifted_t, scene),
+            (change.t, _lifted(change, scene, after, stills)),
+        ):
             while frame / FPS < until:
                 yield frame / FPS, picture
                 frame += 1

@@ -46,10 +46,14 @@ class Studio:
         victim = before.get(change.target) if change.target is not None else None
         if victim and len(pieces) < len(before):
             row, column = divmod(len(self._taken), 9)
-            at = np.array([-self._table.board.border - 0.7 - row, column, -self._table.board.thickness])
+            at = np.array(
+                [-self._table.board.border - 0.7 - row, column, -self._table.board.thickness]
+            )
             self._taken.append(scene.Standing(victim.piece, at, victim.turn))
 
-    def still(self, arms: Sequence[Floats] = (), held: tuple[chess.Square, Floats] | None = None) -> Picture:
+    def still(
+        self, arms: Sequence[Floats] = (), held: tuple[chess.Square, Floats] | None = None
+    ) -> Picture:
         standing = dict(self._standing)
         if held and held[0] in standing:
             square, at = held
@@ -64,7 +68,9 @@ class Studio:
             while changes and changes[0].t <= t:
                 self.arrange(changes.pop(0))
                 resting = None
-            tips = {side: tip for side, hand in script.hands.items() if (tip := hand.at(t)) is not None}
+            tips = {
+                side: tip for side, hand in script.hands.items() if (tip := hand.at(t)) is not None
+            }
             if not tips:
                 resting = self.still() if resting is None else resting
                 yield resting
@@ -73,5 +79,8 @@ class Studio:
             if changes and changes[0].lifted_t <= t and changes[0].origin is not None:
                 held = changes[0].origin, tips.get(changes[0].side, centre_of(changes[0].origin))
             grip = np.array([0, 0, GRIP_HEIGHT])
-            reaching = [mesh.placed(arms[side], tip + grip, arm_turn(side, tip)) for side, tip in tips.items()]
+            reaching = [
+                mesh.placed(arms[side], tip + grip, arm_turn(side, tip))
+                for side, tip in tips.items()
+            ]
             yield self.still(reaching, held)

@@ -57,7 +57,9 @@ class Hand:
         if start is end is self.home:
             return None
         share = (t - self.times[index - 1]) / (self.times[index] - self.times[index - 1])
-        arc = np.array([0, 0, min(float(np.linalg.norm(end - start)) / 3, 0.9)]) * np.sin(np.pi * share)
+        arc = np.array([0, 0, min(float(np.linalg.norm(end - start)) / 3, 0.9)]) * np.sin(
+            np.pi * share
+        )
         return np.asarray(start + (end - start) * share**2 * (3 - 2 * share) + arc)
 
 

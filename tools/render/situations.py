@@ -16,7 +16,9 @@ class Sitting:
 
     def __init__(self, rng: Generator, board: chess.Board) -> None:
         self._rng, self._blitz = rng, rng.random() < 1 / 3
-        self._script = Script(rng, board, rng.uniform(0.65, 0.9) if self._blitz else rng.uniform(0.9, 1.4))
+        self._script = Script(
+            rng, board, rng.uniform(0.65, 0.9) if self._blitz else rng.uniform(0.9, 1.4)
+        )
         self.players = Players(self._script, board)
         self._lamp, self._shift = 1.0, np.zeros(3)
 
@@ -64,7 +66,9 @@ class Sitting:
     def _think(self) -> None:
         rng = self._rng
         overlap = self._blitz and self.players.played and rng.random() < 0.35
-        self._script.wait(-rng.uniform(0, 0.25) if overlap else rng.uniform(0.2, 1 if self._blitz else 2.5))
+        self._script.wait(
+            -rng.uniform(0, 0.25) if overlap else rng.uniform(0.2, 1 if self._blitz else 2.5)
+        )
         self._disturb(rng.random())
 
     def _disturb(self, chance: float) -> None:
@@ -87,7 +91,9 @@ class Sitting:
         special = board.is_castling(move) or board.is_en_passant(move) or move.promotion
         others = [
             other.to_square
-            for other in board.generate_legal_moves(chess.BB_SQUARES[move.from_square], ~board.occupied)
+            for other in board.generate_legal_moves(
+                chess.BB_SQUARES[move.from_square], ~board.occupied
+            )
             if other != move and not board.is_castling(other)
         ]
         if rng.random() < (0.6 if special else 0.15 * board.is_capture(move)):
@@ -104,7 +110,9 @@ class Sitting:
             if not any(board.legal_moves):
                 break
             move = random_move(self._rng, board)
-            if any({move.from_square, move.to_square} & {m.from_square, m.to_square} for m in moves):
+            if any(
+                {move.from_square, move.to_square} & {m.from_square, m.to_square} for m in moves
+            ):
                 break
             moves.append(move)
             board.push(move)
@@ -116,7 +124,10 @@ class Sitting:
 
     def _illegal_move(self) -> chess.Move:
         board = self.players.board
-        own, empty = chess.SquareSet(board.occupied_co[board.turn]), ~chess.SquareSet(board.occupied)
+        own, empty = (
+            chess.SquareSet(board.occupied_co[board.turn]),
+            ~chess.SquareSet(board.occupied),
+        )
         while True:
             move = chess.Move(int(self._rng.choice(list(own))), int(self._rng.choice(list(empty))))
             if not any(board.generate_legal_moves(1 << move.from_square, 1 << move.to_square)):

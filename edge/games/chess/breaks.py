@@ -8,15 +8,16 @@ import numpy as np
 
 from edge.arrays import Floats
 from edge.games.chess.decoding import board_of, reread
-from edge.games.chess.evidence import CLEAR, SQUARES, Evidence
+from edge.games.chess.evidence import SQUARES, Evidence
 from edge.games.chess.positions import MOVE_COST, Break, Position
 from edge.games.chess.reading import EMPTY
 
 IGNORED_CHECK_COST = 7.0
 ILLEGAL_COST = 11.5  # a move seen clearly gains about 15
 RETYPED_COST = 7.0
-SWAPPED_COST = 10.0
-RESULT_COST = 9.0
+SWAPPED_COST = 9.0
+REPROMOTED_COST = 2.0
+RESULT_COST = 7.0
 REREAD_COST, REREAD_SQUARE_COST = 24.0, 1.0
 
 _CENTRE = (chess.D4, chess.E4, chess.D5, chess.E5)
@@ -27,14 +28,15 @@ Explanations = Iterator[tuple[Position, float]]
 def displacements(position: Position, costs: Floats, evidence: Evidence) -> Explanations:
     """One piece has gone where it may not: an illegal move, unless it is another kind of piece."""
     contents = position.contents
-    gains = (costs[SQUARES, contents, None] - costs) * (evidence.visible > CLEAR)[:, None]
+    gains = (costs[SQUARES, contents, None] - costs) * evidence.seen[:, None]
     for origin in np.argsort(-gains[:, EMPTY])[:2]:
         for target in np.argsort(-gains[:, contents[origin]])[:2]:
             move = chess.Move(int(origin), int(target))
             if min(gains[origin, EMPTY], gains[target, contents[origin]]) > 1.5 and (
                 _is_wrongful(position.board, move)
             ):
-                yield _illegal(position, move)
+                yield from _illegal(position, move)
+                yield from _repromoted(position, move)
                 yield from _retyped(position, move)
 
 
@@ -48,7 +50,7 @@ def _is_wrongful(board: chess.Board, move: chess.Move) -> bool:
     return not (board.is_legal(move) or board.is_legal(promotion))
 
 
-def _illegal(position: Position, move: chess.Move) -> tuple[Position, float]:
+def _illegal(position: Position, move: chess.Move) -> Explanations:
     board = position.board.copy(stack=False)
     mover = board.piece_at(move.from_square)
     assert mover
@@ -64,7 +66,32 @@ def _illegal(position: Position, move: chess.Move) -> tuple[Position, float]:
     board.set_piece_at(move.to_square, mover)
     board.turn = not mover.color
     board.fullmove_number += board.turn == chess.WHITE
-    return position.broken_to(board, Break("illegal", reason)), cost
+    if mover.piece_type != chess.KING or move.to_square not in _CENTRE or cost < ILLEGAL_COST:
+        how = Break("illegal", reason)
+    else:
+        how = Break("half_signal", reason)
+    if board.kings & ~chess.BB_CENTER:  # with both kings there, it is a result
+        yield position.broken_to(board, how), cost
+
+
+def _repromoted(position: Position, move: chess.Move) -> Explanations:
+    """The move is legal if its piece was promoted to something else."""
+    square, later, step = move.from_square, [move], position
+    while step.before and step.move and not (step.move.promotion and step.move.to_square == square):
+        square = step.move.from_square if step.move.to_square == square else square
+        later.insert(0, step.move)
+        step = step.before
+    if not (step.before and step.move):
+        return
+    for kind in (chess.QUEEN, chess.KNIGHT, chess.ROOK, chess.BISHOP):
+        replayed = step.before
+        for each in (chess.Move(step.move.from_square, square, kind), *later):
+            if not replayed.board.is_legal(each):
+                break
+            replayed = replayed.after(each)
+        else:
+            yield replayed, REPROMOTED_COST + MOVE_COST
+            return
 
 
 def _retyped(position: Position, move: chess.Move) -> Explanations:
@@ -147,4 +174,6 @@ def rereadings(position: Position, evidence: Evidence) -> Explanations:
         )
         board.fullmove_number = position.board.fullmove_number
         lost = Break("reread", "Too many moves were missed, so the position was read afresh")
-        yield position.broken_to(board, lost), REREAD_COST + REREAD_SQUARE_COST * changed
+        after = position.broken_to(board, lost)
+        if after.is_lawful:
+            yield after, REREAD_COST + REREAD_SQUARE_COST * changed

@@ -33,7 +33,7 @@ class ChessGame:
 
     def obey(self, command: Answer) -> None:
         if self._table.scorer:
-            self._table.scorer.answer(command.choice)
+            self._table.scorer.arbiter.answer(command.choice)
 
     def finish(self) -> list[Event]:
         return self._step(self._frame, final=True) if self._frame else []

@@ -12,7 +12,14 @@ from edge.arrays import Floats, Ints
 from edge.games.chess.reading import EMPTY, code_of, contents_of
 
 MOVE_COST = 3.0  # nats: about the log of the number of legal moves
-UNDERPROMOTION_COST = 2.5
+# Rooks and bishops are rare promotions, and look more like queens than knights do.
+PROMOTION_COSTS = {
+    None: 0.0,
+    chess.QUEEN: 0.0,
+    chess.KNIGHT: 1.7,
+    chess.ROOK: 3.0,
+    chess.BISHOP: 3.5,
+}
 
 MOST_SQUARES = 4  # that a move touches
 NO_SQUARE = 64
@@ -32,7 +39,7 @@ class Options:
 class Break:
     """A step that is no legal move."""
 
-    kind: Literal["illegal", "reread", "retyped", "result"]
+    kind: Literal["illegal", "half_signal", "reread", "retyped", "result"]
     detail: str  # for a person; of a result, the result
 
 
@@ -76,6 +83,12 @@ class Position:
         """Whether a legal move from a lawful position led here."""
         return bool(self.before and self.move and self.before.is_lawful)
 
+    @property
+    def resumes(self) -> bool:
+        """Whether this is the first legal move after a break."""
+        before = self.before
+        return bool(self.is_recordable and before and before.depth and not before.is_recordable)
+
     @cached_property
     def touched(self) -> Ints:
         """The squares that differ from the position before."""
@@ -90,10 +103,8 @@ class Position:
             for move in moves
         ]
         changes = np.array(rows, np.uint8).reshape(-1, MOST_SQUARES, 2)
-        under = np.array([move.promotion not in (None, chess.QUEEN) for move in moves])
-        return Options(
-            moves, changes[..., 0], changes[..., 1], MOVE_COST + UNDERPROMOTION_COST * under
-        )
+        costs = MOVE_COST + np.array([PROMOTION_COSTS[move.promotion] for move in moves])
+        return Options(moves, changes[..., 0], changes[..., 1], costs)
 
     def changes(self, move: chess.Move) -> dict[chess.Square, int]:
         """What a move leaves on each square that it touches."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 import chess
 
@@ -49,20 +50,24 @@ class Record:
 
     def revise(self, position: Position, taken_back: bool) -> Iterator[Event]:
         """Leave the path told, for as much of the way to the position as the part can hold."""
-        fork, last = position.fork_with(self.told), self.last
-        self.told = fork
-        if fork.depth >= last.depth:
-            return  # only an illegal move is undone
-        if fork.depth < self._first.depth:
-            return  # the next move opens a part
-        self.last, self.confirmed = fork, min(self.confirmed, fork, key=lambda each: each.depth)
-        for step in [] if taken_back else position.since(fork.depth):
-            if not step.is_recordable:
-                break
-            self.told = self.last = step
-        moves = tuple(_uci(step) for step in self.last.since(self._first.depth))
+        self.told = fork = position.fork_with(self.told)
+        # Otherwise only a break is undone, or the next move opens a part.
+        if not fork.follows(self.last):
+            yield from self._restate(fork if taken_back else position, taken_back)
+
+    def restore(self, position: Position) -> Iterator[Event]:
+        """Go back to a line that was told earlier."""
+        if position is not self.last:
+            yield from self._restate(position, taken_back=False)
+
+    def _restate(self, position: Position, taken_back: bool) -> Iterator[Event]:
+        if not position.follows(self._first):
+            return
+        steps = list(takewhile(lambda step: step.is_recordable, position.since(self._first.depth)))
+        self.told = self.last = steps[-1] if steps else self._first
+        self.confirmed = self.confirmed.fork_with(self.last)
         revision = events.Takeback if taken_back else events.Correction
-        yield revision(self.game_id, moves, self.last.board.fen())
+        yield revision(self.game_id, tuple(map(_uci, steps)), self.last.board.fen())
 
     def confirm(self, position: Position) -> Event:
         self.confirmed = position

@@ -5,26 +5,30 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from edge.arrays import Floats
+from edge.arrays import Floats, Ints
 from edge.games.chess import breaks
 from edge.games.chess.evidence import SQUARES, Evidence
 from edge.games.chess.orientation import Facing
 from edge.games.chess.positions import MOVE_COST, Position
-from edge.games.chess.reading import SYMBOLS
+from edge.games.chess.reading import EMPTY, SYMBOLS
 
 MARGIN = 14.0  # nats behind the best, past which a line is dropped
 LINES = 14
 MAX_PLIES = 6  # between two readings
 BREADTH = 24  # positions extended at each ply of a gap
 
+# Without these, a piece could wander unseen to suit any picture.
+FURTHER_PLY_COST, SAME_PIECE_COST, RETURN_COST = 0.5, 2.0, 4.0
+
 TAKEBACK_COST, TAKEBACK_PLY_COST, MAX_TAKEBACK_COST = 5.5, 1.5, 11.0
 MAX_TAKEBACK = 40
 SAME_COST = 1.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     position: Position
+    last_seen: Ints  # what it held each square to contain when that was last in view
     cost: float = 0
     facing: Facing = Facing.AS_READ
     undone: Position | None = None  # where it stood before its latest take-back
@@ -33,80 +37,103 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class _Branch:
-    """A line that is being extended. `costs` stays that of the position it started from."""
+    """A line that is being extended from `origin`."""
 
     line: Line
+    origin: Position
     prior: float
     costs: Floats
-
-    def total(self, position: Position, prior: float) -> float:
-        return prior + float(self.costs[SQUARES, position.contents].sum())
-
-    def to(self, position: Position, step_cost: float) -> "_Branch":
-        prior = self.prior + step_cost
-        line = replace(self.line, position=position, cost=self.total(position, prior))
-        return _Branch(line, prior, self.costs)
+    least: float  # the sum of the least cost of each square
 
     @property
     def floor(self) -> float:
         """No position reached from here can cost less than this."""
-        return self.prior + float(self.costs[:64].min(axis=1).sum())
+        return self.prior + self.least
+
+    def to(self, position: Position, step_cost: float) -> "_Branch":
+        prior = self.prior + step_cost
+        cost = prior + float(self.costs[SQUARES, position.contents].sum())
+        line = replace(self.line, position=position, cost=cost)
+        return _Branch(line, self.origin, prior, self.costs, self.least)
+
+    def move_costs(self) -> tuple[Floats, Floats]:
+        """For each legal move, its own cost and the line's cost after it."""
+        position = self.line.position
+        options, steps = position.options, position.options.costs
+        if position is not self.origin:
+            was, now = self.origin.contents, position.contents
+            origins, targets, movers = (
+                options.squares[:, 0],
+                options.squares[:, 1],
+                options.contents[:, 1],
+            )
+            again = was[origins] != now[origins]
+            returns = again & (was[targets] == movers) & (now[targets] == EMPTY)
+            steps = steps + FURTHER_PLY_COST + SAME_PIECE_COST * again + RETURN_COST * returns
+        held = np.append(self.costs[SQUARES, position.contents], 0)
+        change = self.costs[options.squares, options.contents] - held[options.squares]
+        return steps, self.line.cost + change.sum(axis=1) + steps
 
 
 class Search:
     def __init__(self, evidence: Evidence, told: Position) -> None:
         """Between equally good ways to a position, the one through `told` is kept."""
         self._evidence, self._told = evidence, told
+        self._faced: dict[Facing, Evidence] = {}
         self._found: dict[tuple[object, Facing], _Branch] = {}
         self._best = np.inf
 
     def extend(self, lines: Sequence[Line]) -> list[Line]:
         """The best continuations, cheapest first, with costs counted from the cheapest."""
-        faced = {facing: facing.apply(self._evidence) for facing in {ln.facing for ln in lines}}
-        roots = [self._root(line, faced[line.facing]) for line in lines]
+        self._faced = {line.facing: line.facing.apply(self._evidence) for line in lines}
+        roots = [self._root(line) for line in lines]
         self._keep(roots)
         frontier = self._keep(self._moves(roots, MARGIN))
-        frontier = self._keep(self._moves(frontier[:6], MARGIN / 2))
+        frontier = self._keep(self._moves(frontier[: BREADTH // 2], MARGIN / 2))
         earlier = self._keep(back for root in roots[:3] for back in self._takebacks(root))
         frontier += self._keep(self._moves(earlier[:4], MARGIN / 2))
         for _ in range(MAX_PLIES - 2):
             frontier = self._keep(self._moves(frontier[:BREADTH], 1))
-        if self._best > roots[0].floor + breaks.IGNORED_CHECK_COST - 3:
-            self._break(roots[0], faced[lines[0].facing])
-        ranked = sorted((each.line for each in self._found.values()), key=lambda line: line.cost)
-        least = ranked[0].cost
-        kept = [line for line in ranked[:LINES] if line.cost < least + MARGIN]
-        return [replace(line, cost=line.cost - least) for line in kept]
+        for root in roots[:2]:
+            if root.floor + breaks.IGNORED_CHECK_COST < self._best + 3:
+                self._break(root)
+        ranked = sorted(filter(self._was_seen, self._found.values()), key=_cost)[:LINES]
+        least = _cost(ranked[0])
+        return [self._closed(each.line, least) for each in ranked if _cost(each) < least + MARGIN]
 
-    def _root(self, line: Line, evidence: Evidence) -> _Branch:
-        # A last row of zeros serves the padding of the options.
-        costs = np.vstack([evidence.costs_after(line.position.contents), np.zeros(len(SYMBOLS))])
-        return _Branch(line, line.cost, costs).to(line.position, 0)
+    def _root(self, line: Line) -> _Branch:
+        costs = self._faced[line.facing].costs_after(line.last_seen, line.position.contents)
+        padded = np.vstack([costs, np.zeros(len(SYMBOLS))])  # for NO_SQUARE
+        root = _Branch(line, line.position, line.cost, padded, float(costs.min(axis=1).sum()))
+        return root.to(line.position, 0)
+
+    def _was_seen(self, branch: _Branch) -> bool:
+        """A move that is wholly hidden need not be guessed: it can be found once it shows."""
+        position = branch.line.position
+        if position is branch.origin or not position.move or branch.origin.follows(position):
+            return True
+        return bool(self._faced[branch.line.facing].seen[position.touched].any())
+
+    def _closed(self, line: Line, least: float) -> Line:
+        last_seen = np.where(self._faced[line.facing].seen, line.position.contents, line.last_seen)
+        return replace(line, cost=line.cost - least, last_seen=last_seen)
 
     def _moves(self, branches: Sequence[_Branch], slack: float) -> Iterator[_Branch]:
         """The best few positions one move on, from branches that could come within `slack`."""
         candidates = []
         for branch in branches:
-            position = branch.line.position
-            ended = position.broken and position.broken.kind == "result"
-            if ended or branch.floor + MOVE_COST > self._best + slack:
-                continue
-            options = position.options
-            now = np.append(branch.costs[SQUARES, position.contents], 0)
-            change = branch.costs[options.squares, options.contents] - now[options.squares]
-            totals = branch.line.cost + change.sum(axis=1) + options.costs
-            candidates += [(totals[at], branch, at) for at in totals.argsort()[:10]]
+            if branch.floor + MOVE_COST <= self._best + slack:
+                steps, totals = branch.move_costs()
+                candidates += [(totals[at], steps[at], branch, at) for at in totals.argsort()[:10]]
         candidates.sort(key=lambda candidate: candidate[0])
-        for total, branch, index in candidates[: 2 * BREADTH]:
-            options = branch.line.position.options
-            could_improve = branch.floor + 2 * MOVE_COST < min(self._best, candidates[0][0]) + 1
-            if total < min(self._best, candidates[0][0]) + MARGIN or could_improve:
-                after = branch.line.position.after(options.moves[index])
-                yield branch.to(after, float(options.costs[index]))
+        for total, step, branch, index in candidates[: 2 * BREADTH]:
+            best, position = min(self._best, candidates[0][0]), branch.line.position
+            if total < best + MARGIN or branch.floor + step + MOVE_COST < best + 1:
+                yield branch.to(position.after(position.options.moves[index]), float(step))
 
     def _takebacks(self, root: _Branch) -> Iterator[_Branch]:
-        start = position = root.line.position
-        undoing = replace(root, line=replace(root.line, undone=start))
+        position = root.line.position
+        undoing = replace(root, line=replace(root.line, undone=position))
         for plies in range(MAX_TAKEBACK):
             cost = min(TAKEBACK_COST + plies * TAKEBACK_PLY_COST, MAX_TAKEBACK_COST)
             if not position.before or root.floor + cost > self._best + MARGIN / 2:
@@ -114,20 +141,19 @@ class Search:
             position = position.before
             yield undoing.to(position, cost)
 
-    def _break(self, root: _Branch, evidence: Evidence) -> None:
-        position, costs = root.line.position, root.costs[:64]
-        for branch in (root, *list(self._takebacks(root))[:2]):
-            signals = breaks.result_signals(branch.line.position, costs)
-            self._keep(branch.to(after, cost) for after, cost in signals)
+    def _break(self, root: _Branch) -> None:
+        evidence, costs = self._faced[root.line.facing], root.costs[:64]
+        signals = breaks.result_signals(root.line.position, costs)
+        self._keep(root.to(after, cost) for after, cost in signals)
         # An illegal move may come before or after a legal one.
-        for branch in (root, *sorted(self._moves([root], 1), key=_cost)[:2]):
+        for branch in (root, *list(self._moves([root], 1))[:2]):
             found = breaks.displacements(branch.line.position, costs, evidence)
             broken = self._keep(branch.to(after, cost) for after, cost in found)
             self._keep(self._moves(broken[:2], 1))
         if root.floor + breaks.REREAD_COST < self._best + MARGIN:
-            self._keep(
-                root.to(after, cost) for after, cost in breaks.rereadings(position, evidence)
-            )
+            # Moves that were guessed at while the view closed are dropped with the rest.
+            known = root.line.position.fork_with(self._told)
+            self._keep(root.to(after, cost) for after, cost in breaks.rereadings(known, evidence))
 
     def _keep(self, branches: Iterable[_Branch]) -> list[_Branch]:
         """Those that are the best way to their position so far, cheapest first."""

@@ -34,6 +34,11 @@ class Start:
     is_ready: bool  # if not, it is a game only once moves are seen
     warning: str = ""
 
+    @property
+    def is_guess(self) -> bool:
+        """Whether the position itself was read, and hangs from an empty root."""
+        return not self.root.board.occupied
+
 
 def known_start(reading: Reading, sight: Sight, given: chess.Board | None) -> Start | None:
     """The given position, or the pieces set up on their home ranks."""
@@ -41,7 +46,14 @@ def known_start(reading: Reading, sight: Sight, given: chess.Board | None) -> St
         orientation, differing = match(reading, contents_of(given))
         if differing <= NEARLY:
             root = Position(given.copy(stack=False))
-            return Start("given", orientation, root, [Line(root)], differing, differing <= READY)
+            return Start(
+                "given",
+                orientation,
+                root,
+                [Line(root, root.contents)],
+                differing,
+                differing <= READY,
+            )
     orientation, differing = match(reading, STANDARD)
     if differing > NEARLY:
         return None
@@ -61,7 +73,7 @@ def known_start(reading: Reading, sight: Sight, given: chess.Board | None) -> St
         mirror = UNLIKELY_MIRROR_COST * (-1 if _looks_mirrored(oriented) else 1)
         costs |= {Facing(each.value ^ 7): cost + mirror for each, cost in costs.items()}
     least = min(costs.values())
-    lines = [Line(root, cost - least, facing) for facing, cost in costs.items()]
+    lines = [Line(root, root.contents, cost - least, facing) for facing, cost in costs.items()]
     return Start(kind, orientation, root, lines, differing, is_ready, warning)
 
 
@@ -75,7 +87,8 @@ def camera_start(reading: Reading, sight: Sight) -> Start | None:
     root = Position(chess.Board.empty())
     boards = [board_of(contents, turn) for turn in chess.COLORS]
     read = [root.broken_to(board, Break("reread", "")) for board in boards if board.is_valid()]
-    return Start("camera", orientation, root, list(map(Line, read)), 0, False) if read else None
+    lines = [Line(position, contents) for position in read]
+    return Start("camera", orientation, root, lines, 0, False) if lines else None
 
 
 @cache

@@ -8,8 +8,11 @@ from edge.events import Event, Status
 from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.scorer import Scorer
 from edge.games.chess.starts import STANDARD, Start, camera_start, known_start
+from edge.games.chess.tracker import Tracker
 
 FAR_FROM_START = 5  # squares; a game nearer than this that returns to it has had a take-back
+MOSTLY_HIDDEN = 36  # squares; the net reads the rest badly when so much is covered
+REARRANGED = 9.0  # the misfit from which a position read by camera is read again
 
 WAITING = Status("waiting", "Board found. Set up the pieces to start a game.")
 RECORDING = Status("recording", "Recording.")
@@ -26,6 +29,8 @@ class Table:
         self._id_prefix, self._given, self._tournament = id_prefix, given, tournament
         self.scorer: Scorer | None = None
         self._games = 0
+        self._first_count: int | None = None  # of the pieces in the first clear view
+        self._may_be_mid_game = True
 
     @property
     def status(self) -> Status:
@@ -35,61 +40,77 @@ class Table:
         return LOST if broken and broken.kind == "reread" else RECORDING
 
     def see(self, t: float, sight: Sight, final: bool = False) -> Iterator[Event]:
-        if sight.reading:
-            if start := self._new_start(sight.reading, sight):
-                yield from self._end("the pieces were set up again", put_away=True)
-                game_id = f"{self._id_prefix}-{self._games + 1}"
-                self.scorer = Scorer(game_id, start, sight.reading, self._tournament)
-            if self.scorer:
-                self.scorer.observe(t, sight.reading, sight.moving, sight.jumped and not start)
-                self._retry_camera_start(sight.reading, sight)
+        if sight.reading and (sight.reading.hidden > 0.5).sum() < MOSTLY_HIDDEN:
+            yield from self._observe(t, sight.reading, sight)
         if scorer := self.scorer:
             had_begun = scorer.has_begun
             yield from scorer.decide(t, sight.moving, final)
             if scorer.has_begun and not had_begun:
                 self._games += 1
+                self._may_be_mid_game, self._given = False, None
                 if scorer.start.warning:
                     yield Status("warning", scorer.start.warning)
             if scorer.is_over:
                 self.scorer = None
-        if final:
-            yield from self._end("the recording ended")
+        if final and self.scorer:
+            yield from self.scorer.end("the recording ended")
 
-    def _end(self, reason: str, put_away: bool = False) -> Iterator[Event]:
-        if self.scorer:
-            yield from self.scorer.end(reason, put_away)
-        self.scorer = None
+    def _observe(self, t: float, reading: Reading, sight: Sight) -> Iterator[Event]:
+        self._notice_setting_up(reading)
+        if start := self._new_start(reading, sight):
+            if self.scorer:
+                yield from self.scorer.end("the pieces were set up again", put_away=True)
+            self._open(start, reading)
+        if scorer := self.scorer:
+            scorer.observe(t, reading, sight.moving, sight.jumped and not start)
+            if scorer.start.is_guess and not scorer.has_begun and self._is_rearranged(scorer):
+                self.scorer = None
+        if not self.scorer and self._may_be_mid_game and not self._given:
+            if guess := camera_start(reading, sight):
+                self._open(guess, reading)
+
+    def _open(self, start: Start, reading: Reading) -> None:
+        # Only at start-up can a difference from the start be moves that were already played.
+        lasting = (
+            None
+            if self._may_be_mid_game and not start.is_guess
+            else start.orientation.apply(reading)
+        )
+        game_id = f"{self._id_prefix}-{self._games + 1}"
+        self.scorer = Scorer(game_id, start, Tracker(start.lines, lasting), self._tournament)
+
+    def _notice_setting_up(self, reading: Reading) -> None:
+        if self._may_be_mid_game and (reading.hidden > 0.5).sum() <= 2:
+            count = int((reading.chances[..., EMPTY] < 0.5).sum())
+            self._first_count = count if self._first_count is None else self._first_count
+            self._may_be_mid_game = count <= self._first_count + 2
+
+    def _is_rearranged(self, scorer: Scorer) -> bool:
+        """Until a legal move is seen, any other change is someone arranging the pieces."""
+        best = scorer.tracker.best.position
+        return scorer.tracker.misfit > REARRANGED or bool(best.broken and best.depth > 1)
 
     def _new_start(self, reading: Reading, sight: Sight) -> Start | None:
         scorer = self.scorer
-        playing = bool(scorer and scorer.has_begun)
-        if playing and not _home_ranks_look_full(reading):
+        if scorer and scorer.has_begun and not _middle_looks_empty(reading):
             return None
-        start = known_start(reading, sight, None if self._games else self._given)
-        if not scorer:
-            at_start_up = not self._games and not self._given
-            return start or (camera_start(reading, sight) if at_start_up else None)
-        if not start:
-            return None
-        if not playing:
-            is_nearer = start.is_ready or start.differing < scorer.start.differing - 0.5
-            return start if is_nearer or scorer.start.root.board.kings == 0 else None
+        start = known_start(reading, sight, self._given)
+        if not (scorer and start):
+            return start
+        if not scorer.has_begun:
+            is_nearer = start.is_ready or start.differing < scorer.start.differing - 0.9
+            return start if is_nearer or scorer.start.is_guess else None
         away = ((scorer.furthest.contents == EMPTY) != (STANDARD == EMPTY)).sum()
-        return start if start.is_ready and away >= FAR_FROM_START + start.differing else None
-
-    def _retry_camera_start(self, reading: Reading, sight: Sight) -> None:
-        """Until a legal move is seen, any other change is someone arranging the pieces."""
-        scorer = self.scorer
-        if not scorer or scorer.has_begun or scorer.start.root.board.kings:
-            return
         best = scorer.tracker.best.position
-        if scorer.tracker.is_puzzled or (best.broken and best.depth > 1):
-            start = camera_start(reading, sight)
-            if start:
-                self.scorer = Scorer(scorer.record.game_id, start, reading, self._tournament)
+        is_lost = scorer.record.part > 1 or (
+            scorer.record.plies and best.depth and not best.is_recordable
+        )
+        is_turned = start.orientation != scorer.start.orientation and scorer.record.plies
+        is_new = away >= FAR_FROM_START + start.differing or is_lost or is_turned
+        return start if start.is_ready and is_new else None
 
 
-def _home_ranks_look_full(reading: Reading) -> bool:
+def _middle_looks_empty(reading: Reading) -> bool:
     """A quick test that spares matching the start position at every move."""
-    empty = reading.chances[..., EMPTY] > 0.5
-    return bool(max(empty[2:6].sum(), empty[:, 2:6].sum()) >= 31)
+    empty = reading.chances[..., EMPTY] > 0.3
+    return bool(empty[2:6].all() or empty[:, 2:6].all())

@@ -11,7 +11,7 @@ import chess
 import numpy as np
 
 from edge.arrays import Mask
-from edge.games.chess.evidence import CLEAR, SQUARES, Witness, by_square
+from edge.games.chess.evidence import SQUARES, Witness, by_square
 from edge.games.chess.positions import Position
 from edge.games.chess.reading import EMPTY, SYMBOLS, Reading
 from edge.games.chess.search import MARGIN, Line, Search
@@ -28,9 +28,14 @@ _AROUND = np.array([[chess.square_distance(a, b) <= 1 for b in SQUARES] for a in
 
 
 class Tracker:
-    def __init__(self, lines: Sequence[Line], first: Reading) -> None:
+    def __init__(self, lines: Sequence[Line], lasting: Reading | None) -> None:
+        """Whatever misfits in the `lasting` reading is taken to be a misreading, not a move."""
         self.lines = sorted(lines, key=lambda line: line.cost)
-        self._witness = Witness(first)
+        self._witness = Witness()
+        if lasting:
+            self._witness.weigh(lasting)
+            self._witness.settle()
+        self.misfit = 0.0
         self._leading_since = 0.0
         self._unexplained = 0.0
         self._seen = np.ones(64, bool)
@@ -57,7 +62,8 @@ class Tracker:
         evidence = best.facing.apply(evidence)
         contents = best.position.contents
         self._unexplained = float(evidence.fresh_misfit[SQUARES, contents].sum())
-        self._seen = evidence.visible > CLEAR
+        self.misfit = float(evidence.misfit[SQUARES, contents].sum())
+        self._seen = evidence.seen
         self._hand = by_square(reading.hidden)[best.facing.squares] > 0.5
         kinds = by_square(reading.chances).argmax(axis=1)[best.facing.squares]
         self._pawns = np.isin(kinds, [SYMBOLS.index("P"), SYMBOLS.index("p")])
@@ -67,7 +73,7 @@ class Tracker:
         costs = {line.position.follows(position): line.cost for line in reversed(self.lines)}
         return costs.get(False, MARGIN) - costs.get(True, MARGIN)
 
-    def worth_telling(self, t: float, moving: Mask, told: Position, final: bool) -> Position:
+    def worth_telling(self, t: float, told: Position, final: bool) -> Position:
         """The furthest position on the best line that the record should now reach."""
         best = self.best.position
         if best is told or self._unexplained > UNEXPLAINED:
@@ -76,13 +82,11 @@ class Tracker:
         if fork is not told and self.lead(told) > (0 if final else -REVISE_LEAD):
             return told
         for position in best.since(fork.depth):
-            before = position.before
-            resumes = (
-                position.is_recordable and before and not before.is_recordable and before.depth
-            )
-            if self.lead(position) < (BREAK_LEAD if resumes else 0.2 if final else TELL_LEAD):
+            if self.lead(position) < (
+                BREAK_LEAD if position.resumes else 0.2 if final else TELL_LEAD
+            ):
                 break
-            if position is best and not self._is_let_go(t, moving, final):
+            if position is best and not self._is_let_go(t, final):
                 break
             reached = position
         # Lifting the piece that has just moved is not yet a take-back.
@@ -106,7 +110,7 @@ class Tracker:
         held = position is not self.best.position or t - self._leading_since >= CONFIRM_S
         return held and self.is_sure(position, moving)
 
-    def _is_let_go(self, t: float, moving: Mask, final: bool) -> bool:
+    def _is_let_go(self, t: float, final: bool) -> bool:
         rested = final or t - self._leading_since >= RESTING_HAND_S
         seen = self._seen[self.best.position.touched].all()
         return bool(seen and (rested or not self._hand_is_near(None)))

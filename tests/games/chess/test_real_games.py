@@ -41,7 +41,10 @@ def test_an_ignored_check_is_flagged_and_the_ending_recorded(dev):
     entries = record(Frame(t, still.picture) for t, still in enumerate(stills))
     opening, ending = recorded_games(entries)
     assert len(of_type(entries, events.GameStarted)) == 1
-    assert (main_line(opening), main_line(ending)) == (parts[0].label["moves"], parts[2].label["moves"])
+    assert (main_line(opening), main_line(ending)) == (
+        parts[0].label["moves"],
+        parts[2].label["moves"],
+    )
     illegal = of_type(entries, events.IllegalPosition)
     assert len(illegal) == len(parts[1].label["moves_after_illegal"])
     assert "Black is still in check" in illegal[0].reason
@@ -51,7 +54,9 @@ def test_an_ignored_check_is_flagged_and_the_ending_recorded(dev):
 def test_a_nudge_is_no_move_and_the_illegal_play_after_it_is_flagged(dev):
     game = find(dev, "schielb-nudge/test-vid.webm")
     entries = record(open_recording(game.path), game.label["start_fen"])
-    play = [each for each in entries if isinstance(each.event, events.Move | events.IllegalPosition)]
+    play = [
+        each for each in entries if isinstance(each.event, events.Move | events.IllegalPosition)
+    ]
     assert play[0].t > game.label["nudge_s"][1] + 1
     assert set(play[0].event.squares) == {"b8", "e5"}
     assert recorded_games(entries)

@@ -19,7 +19,9 @@ def seen_through(game, change):
 
 
 def warnings(entries):
-    return " ".join(each.message for each in of_type(entries, events.Status) if each.state == "warning")
+    return " ".join(
+        each.message for each in of_type(entries, events.Status) if each.state == "warning"
+    )
 
 
 @pytest.mark.parametrize(
@@ -43,7 +45,9 @@ def test_disturbances_neither_make_nor_lose_a_move(scene, spell):
     assert [move.uci for move in of_type(game.record(), events.Move)] == game.moves
 
 
-@pytest.mark.parametrize("view", [{"fill": 0.3}, {"fill": 1, "shift": (0.2, 0.1)}], ids=["small", "cropped"])
+@pytest.mark.parametrize(
+    "view", [{"fill": 0.3}, {"fill": 1, "shift": (0.2, 0.1)}], ids=["small", "cropped"]
+)
 def test_a_small_board_or_one_with_a_corner_outside(scene, view):
     game = scene(**view)
     game.plays(OPENING)
@@ -90,7 +94,9 @@ def test_black_first_frames_and_a_last_move_that_barely_settles(scene):
     game = scene()
     game.script.wait(2.5)
     game.plays("e4 e5")
-    frames = (Frame(f.t, f.picture * (f.t > 2.5)) for f in game.frames() if f.t < game.played[-1].left_t)
+    frames = (
+        Frame(f.t, f.picture * (f.t > 2.5)) for f in game.frames() if f.t < game.played[-1].left_t
+    )
     entries = record(frames)
     assert main_line(only_game(entries)) == game.moves
     assert "very dark" in entries[0].event.message

@@ -112,7 +112,9 @@ def test_in_a_tournament_a_take_back_waits_for_the_arbiter(scene, choice, plies)
 
     pipeline.play(frames(), ChessGame(tournament=True), log, commands)
     log.close()
-    assert [prompt.choices for prompt in of_type(log.follow(), events.Prompt)] == [("allow", "refuse")]
+    assert [prompt.choices for prompt in of_type(log.follow(), events.Prompt)] == [
+        ("allow", "refuse")
+    ]
     assert main_line(only_game(log.follow())) == played[:plies]
 
 

@@ -13,7 +13,9 @@ from edge.games.chess.table import Table
 from tests.support import main_line, of_type, only_game, recorded_games
 from tools.render.chess_scene import random_move
 
-SEEDED = settings(derandomize=True, deadline=None, max_examples=15, database=None, phases=[Phase.generate])
+SEEDED = settings(
+    derandomize=True, deadline=None, max_examples=15, database=None, phases=[Phase.generate]
+)
 STILL = np.zeros((8, 8), bool)
 LOOKS = np.random.default_rng(0).normal(0, 1, (len(SYMBOLS), 25, 3))
 
