@@ -5,12 +5,10 @@ import numpy as np
 
 from edge.arrays import Floats, Ints
 from edge.games.chess.evidence import SQUARES, Evidence, by_square
-from edge.games.chess.reading import EMPTY, SIDES, SYMBOLS, Reading
+from edge.games.chess.reading import EMPTY, KINGS, PAWNS, SIDES, SYMBOLS, Reading
 
 CONTRADICTED = 3.5  # the misfit from which a square no longer holds what it did
 
-_KINGS = [SYMBOLS.index(king) for king in "Kk"]
-_PAWNS = [SYMBOLS.index(pawn) for pawn in "Pp"]
 _END_RANKS = np.r_[0:8, 56:64]
 
 # A set's pieces of each symbol, and the cost in nats of one more. A puzzle may still pay it.
@@ -23,13 +21,13 @@ def decode(reading: Reading, kings_certain: bool = False) -> Ints:
     """The likeliest contents of each square, a1 first, leaning to what a chess set holds."""
     costs = -np.log(by_square(reading.chances) + 1e-6)
     firmness = 10 if kings_certain else 1
-    costs[np.ix_(_END_RANKS, _PAWNS)] += _PAWN_ON_END_RANK * firmness
+    costs[np.ix_(_END_RANKS, PAWNS)] += _PAWN_ON_END_RANK * firmness
     contents = costs.argmin(axis=1)
     # What a set holds may change a piece's kind, but never adds, removes or recolours one.
     costs[SIDES[contents, None] != SIDES] = np.inf
     one_more, missing = _ONE_MORE.copy(), np.zeros(len(SYMBOLS))
-    one_more[_KINGS] *= firmness
-    missing[_KINGS] = _MISSING_KING * firmness
+    one_more[KINGS] *= firmness
+    missing[KINGS] = _MISSING_KING * firmness
     while True:
         counts = np.bincount(contents, minlength=len(SYMBOLS))
         adding = one_more * (counts >= _IN_A_SET) - missing * (counts == 0)
@@ -48,13 +46,13 @@ def reread(known: Ints, evidence: Evidence) -> Ints:
     contents = known.copy()
     contents[changed] = evidence.arrive[changed].argmin(axis=1)
     costs: Floats = evidence.arrive.copy()
-    costs[np.ix_(_END_RANKS, _PAWNS)] = np.inf
+    costs[np.ix_(_END_RANKS, PAWNS)] = np.inf
     for side in (1, 2):
         vacant = [square for square in changed if SIDES[contents[square]] == side]
         left = [piece for piece in known[changed] if SIDES[piece] == side]
         while vacant and left:
             # The king cannot have been taken, so it is placed first.
-            candidates = [piece for piece in left if piece in _KINGS] or left
+            candidates = [piece for piece in left if piece in KINGS] or left
             pairs = ((costs[at, piece], at, piece) for at in vacant for piece in candidates)
             _, square, piece = min(pairs)
             contents[square] = piece

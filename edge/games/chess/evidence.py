@@ -15,42 +15,72 @@ from edge.games.chess.reading import EMPTY, SIDES, Reading
 OCCUPANCY_CAP, COLOUR_CAP, KIND_CAP = 6.0, 4.0, 8.0
 KIND_WEIGHT = 0.5
 FORGIVEN = 0.88  # of a misfit that the last reading had too
-REFUNDED = 0.9  # of a misfit that came with a visible change, once a move explains it
+REFUNDED = 0.9
+MOST_ON_ACCOUNT = 9.0  # about half a move: one seen whole should have been made then
+AFTER_A_MOVE = 0.6  # what is left on account once other moves are made
 
 UNSEEN_MOVE = 2.0  # for each hidden square that a move touches
 MOVED_UNALTERED = 4.0
 ALTERED_UNMOVED = 1.5
-SAME_BELOW, ALTERED_ABOVE = 0.12, 0.45  # distances between looks
+SAME_BELOW, ALTERED_RANGE = 0.11, 0.33  # distances between looks
 
 CLEAR = 0.6  # the visibility from which a square counts as seen
 
 SQUARES = np.arange(64)
+_WITH_ALTERATION = 1 + ALTERED_UNMOVED / OCCUPANCY_CAP
 _PAWN, _QUEEN = 0, 4  # among the kinds
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """One history's dealings with each square, as of when that square was last seen.
+
+    A hand shows the squares of one move at different times. So what a history pays for a change
+    that it does not explain is kept on account, and mostly refunded if a move soon explains it.
+    """
+
+    contents: Ints
+    paid: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """Rows are squares, a1 first. Columns are indices of SYMBOLS. A hidden square is all 0."""
 
-    stay: Floats  # this stood here when the square was last seen, and still does
-    leave: Floats  # this stood here then, and has gone
-    arrive: Floats  # this stands here now, and did not then
-    misfit: Floats  # this stands here now, judged by occupancy and colour alone
+    stay: Floats  # the cost if this stood here when the square was last seen, and still does
+    arrive: Floats  # the cost if this stands here now, and did not then
+    misfit: Floats  # how badly this fits now, by occupancy and colour alone
     fresh_misfit: Floats  # the part of that which the last reading did not have
+    same: Floats  # how surely each square looks as it did
     seen: Mask
 
-    def costs_after(self, last_seen: Ints, contents: Ints) -> Floats:
+    def costs_after(self, account: Account, contents: Ints) -> Floats:
         """The cost of each content of each square, for a history that has reached `contents`."""
-        costs = self.arrive + self.leave[SQUARES, last_seen, None]
-        costs[SQUARES, last_seen] = self.stay[SQUARES, last_seen]
+        paid = self._still_owing(account)
+        leave = MOVED_UNALTERED * self.same * (1 - paid / 2).clip(0) - REFUNDED * paid
+        costs = self.arrive + leave[:, None]
+        costs[SQUARES, account.contents] = self.stay[SQUARES, account.contents]
         costs[~self.seen] = UNSEEN_MOVE
         costs[~self.seen, contents[~self.seen]] = 0
         return np.asarray(costs)
 
+    def carried_over(self, account: Account, contents: Ints, has_moved: bool) -> Account:
+        fresh = self.fresh_misfit[SQUARES, contents] * (1 - self.same) * _WITH_ALTERATION
+        paid = self._still_owing(account) * (AFTER_A_MOVE if has_moved else 1) + fresh
+        paid *= contents == account.contents
+        paid *= MOST_ON_ACCOUNT / max(paid.sum(), MOST_ON_ACCOUNT)
+        return Account(
+            np.where(self.seen, contents, account.contents), np.where(self.seen, paid, account.paid)
+        )
+
     def rearranged(self, squares: Ints, symbols: Ints) -> "Evidence":
-        tables = (self.stay, self.leave, self.arrive, self.misfit, self.fresh_misfit)
-        stay, leave, arrive, misfit, fresh = (table[squares][:, symbols] for table in tables)
-        return Evidence(stay, leave, arrive, misfit, fresh, self.seen[squares])
+        tables = (self.stay, self.arrive, self.misfit, self.fresh_misfit)
+        stay, arrive, misfit, fresh = (table[squares][:, symbols] for table in tables)
+        return Evidence(stay, arrive, misfit, fresh, self.same[squares], self.seen[squares])
+
+    def _still_owing(self, account: Account) -> Floats:
+        misfit = self.misfit[SQUARES, account.contents]
+        return np.asarray(np.minimum(account.paid, misfit * _WITH_ALTERATION))
 
 
 def by_square(grid: Floats) -> Floats:
@@ -82,56 +112,58 @@ def visibility(reading: Reading) -> Floats:
 
 
 class Witness:
-    """Remembers how each square looked when it was last seen."""
+    """Remembers how each square looked when it was last seen, and how well this set reads."""
 
     def __init__(self) -> None:
-        self._misfit = np.zeros((64, len(SIDES)))
-        self._owed = np.zeros((64, len(SIDES)))
+        self._occupancy = self._colour = np.zeros((64, len(SIDES)))
         self._looks: Floats | None = None
+        self._error_rates: Floats | None = None  # of the pieces' colours and kinds
 
-    def weigh(self, reading: Reading) -> Evidence:
+    def weigh(self, reading: Reading, believed: Ints) -> Evidence:
+        """`believed` is the best guess at the contents before this reading."""
         occupancy, colour, kind = misfits(reading)
-        misfit, looks = occupancy + colour, by_square(reading.looks)
-        weight = visibility(reading)[:, None]
+        looks, weight = by_square(reading.looks), visibility(reading)[:, None]
         seen = weight[:, 0] > 0
         if self._looks is None:
             self._looks = np.full_like(looks, np.nan)
-        same, altered = _compare(looks, self._looks, seen)
-        lasting = np.minimum(misfit, self._misfit)
-        fresh = misfit - lasting
-        stay = misfit - FORGIVEN * lasting + altered * (ALTERED_UNMOVED + kind)
-        # A hand shows the squares of one move at different times, so a change is kept on account.
-        owed = np.minimum(self._owed, misfit * 1.25)
-        leave = MOVED_UNALTERED * same * (1 - owed / 2).clip(0) - REFUNDED * owed
-        owed = owed + fresh * (1 - same) * (1 + altered / 4)
-        for memory, now in ((self._misfit, misfit), (self._owed, owed), (self._looks, looks)):
-            memory[seen] = now[seen]
-        return Evidence(
-            weight * stay,
-            weight * leave,
-            weight * (misfit + kind),
-            weight * misfit,
-            weight * fresh,
-            seen,
-        )
+        pieces = np.flatnonzero(seen & (believed != EMPTY))
+        trust, kind_trust = self._trust(np.stack([colour, kind])[:, pieces, believed[pieces]])
+        kind *= kind_trust
+        misfit, before = occupancy + trust * colour, self._occupancy + trust * self._colour
+        distance, noise = _compare(looks, self._looks, seen)
+        # A white piece on a white square hardly alters it, so the net's own change counts too.
+        swing = np.abs(misfit - before).max(axis=1)
+        same_below = np.interp(swing, [1, 3], [SAME_BELOW, SAME_BELOW / 2.5])
+        same = np.nan_to_num(2 - distance / same_below).clip(0, 1)
+        altered = np.nan_to_num((distance - 2 * noise - SAME_BELOW) / ALTERED_RANGE).clip(0, 1)
+        lasting = np.minimum(misfit, before)
+        stay = misfit - FORGIVEN * lasting + altered[:, None] * (ALTERED_UNMOVED + kind)
+        self._occupancy = np.where(weight > 0, occupancy, self._occupancy)
+        self._colour = np.where(weight > 0, colour, self._colour)
+        self._looks[seen] = looks[seen]
+        stay, arrive, fresh = weight * stay, weight * (misfit + kind), weight * (misfit - lasting)
+        return Evidence(stay, arrive, weight * misfit, fresh, same * seen, seen)
 
-    def settle(self) -> None:
-        """Take whatever misfits now to be lasting."""
-        self._owed[:] = 0
+    def _trust(self, surprises: Floats) -> tuple[float, float]:
+        """Red against blue leaves the net guessing at colours, and an odd set at kinds."""
+        errors = ((surprises > 0.5).sum(axis=1) - 1).clip(0)  # one may be a capture
+        rates = errors / (surprises.shape[1] + 8)
+        usual = rates if self._error_rates is None else self._error_rates
+        self._error_rates = usual + (rates - usual) / 4
+        colours, kinds = self._error_rates
+        return float(np.interp(colours, [0.02, 0.12], [1, 0.3])), float(np.interp(kinds, [0.03, 0.2], [1, 0.4]))
 
 
-def _compare(looks: Floats, before: Floats, seen: Mask) -> tuple[Floats, Floats]:
-    """How surely each square looks the same, and how surely altered; neither if it is new."""
+def _compare(looks: Floats, before: Floats, seen: Mask) -> tuple[Floats, float]:
+    """How far each square's look has changed, or NaN if that is unknown; and the typical change."""
     known = seen & ~np.isnan(before[:, 0, 0])
     change = np.nan_to_num(looks - before)
     # A change of light or a shadow is what a square shares with its neighbours.
     means = np.pad(change.mean(axis=1).reshape(8, 8, -1), ((1, 1), (1, 1), (0, 0)), "reflect")
-    around = np.lib.stride_tricks.sliding_window_view(means, (3, 3), axis=(0, 1))
-    light = np.median(around.reshape(64, 1, -1, 9), axis=-1)
+    around = np.stack([means[y : y + 8, x : x + 8] for y in range(3) for x in range(3)])
+    light = np.median(around, axis=0).reshape(64, 1, -1)
     distance = np.sqrt(
         np.minimum(*((each**2).mean(axis=(1, 2)) for each in (change, change - light)))
     )
-    noise = np.median(distance[known]) if known.any() else 0
-    same = ((2 * SAME_BELOW - distance) / SAME_BELOW).clip(0, 1)
-    altered = ((distance - 2 * noise - SAME_BELOW) / (ALTERED_ABOVE - SAME_BELOW)).clip(0, 1)
-    return (same * known)[:, None], (altered * known)[:, None]
+    noise = float(np.median(distance[known])) if known.any() else 0
+    return np.where(known, distance, np.nan), noise

@@ -45,8 +45,8 @@ class Eye:
     def grid(self) -> Grid | None:
         return self._follower.grid if self._follower else None
 
-    def see(self, frame: Frame, last: bool = False) -> Sight:
-        """There is no waiting for the `last` frame to settle."""
+    def see(self, frame: Frame, last: bool = False, in_doubt: bool = False) -> Sight:
+        """There is no waiting for the `last` frame to settle. `in_doubt` has the grid checked."""
         picture = frame.picture
         if not self._gate or picture.shape != self._shape:
             self._gate, self._shape = Gate(whole_picture(picture), picture), picture.shape
@@ -60,7 +60,7 @@ class Eye:
             return Sight(moving)
 
         before = self.grid
-        grid = self._locate(picture, upheaval=motion.pending.sum() > UPHEAVAL_CELLS)
+        grid = self._locate(picture, in_doubt or motion.pending.sum() > UPHEAVAL_CELLS)
         self.sees_board, self._looked_t = grid is not None, frame.t
         if grid and grid is not before:
             if not before:

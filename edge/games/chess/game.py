@@ -7,7 +7,7 @@ from edge.capture.source import Frame
 from edge.commands import Answer
 from edge.events import Event, Status
 from edge.games.chess.eye import Eye, no_board_hint
-from edge.games.chess.table import Table
+from edge.games.chess.table import WAITING, Table
 
 LOST_S = 2.0  # a board may be out of sight this long before anyone is told
 
@@ -40,7 +40,11 @@ class ChessGame:
 
     def _step(self, frame: Frame, final: bool) -> list[Event]:
         was_alone = not self.eye.others
-        events = list(self._table.see(frame.t, self.eye.see(frame, final), final))
+        # A grid that is a row out shows no start position, so it is checked until one is seen.
+        sight = self.eye.see(
+            frame, final, self._table.status is WAITING and not self.eye.was_chosen
+        )
+        events = list(self._table.see(frame.t, sight, final))
         if was_alone and self.eye.others and not self.eye.was_chosen:
             events.insert(0, TWO_BOARDS)
         status = self._status

@@ -103,7 +103,10 @@ class Position:
             for move in moves
         ]
         changes = np.array(rows, np.uint8).reshape(-1, MOST_SQUARES, 2)
-        costs = MOVE_COST + np.array([PROMOTION_COSTS[move.promotion] for move in moves])
+        rarity = [
+            PROMOTION_COSTS[each.promotion] + self.board.is_en_passant(each) for each in moves
+        ]
+        costs = MOVE_COST + np.array(rarity)
         return Options(moves, changes[..., 0], changes[..., 1], costs)
 
     def changes(self, move: chess.Move) -> dict[chess.Square, int]:

@@ -9,6 +9,7 @@ from edge.arrays import Floats, Ints, Mask
 
 SYMBOLS = ".PNBRQKpnbrqk"
 EMPTY, WHITE, BLACK = 0, slice(1, 7), slice(7, 13)
+PAWNS, KINGS = [1, 7], [6, 12]
 SIDES = np.array([0] + [1] * 6 + [2] * 6)  # of each symbol: nobody's, White's, Black's
 
 

@@ -41,14 +41,14 @@ class Scorer:
 
     def observe(self, t: float, reading: Reading, moving: Mask, jumped: bool) -> None:
         if jumped:
-            best = self.tracker.best
-            self._orientation, _ = match(reading, best.facing.as_read(best.position.contents))
+            self._orientation, _ = match(reading, self.tracker.contents_as_read)
         reading, moving = self._orientation.apply(reading), self._oriented(moving)
         self.tracker.observe(t, reading, moving, self.record.told)
         self._swept_t = min(self._swept_t, t) if self._looks_swept(reading) else np.inf
 
     def decide(self, t: float, moving: Mask, final: bool = False) -> Iterator[Event]:
-        moving, record = self._oriented(moving), self.record
+        record = self.record
+        self.tracker.tick(t, self._oriented(moving))
         if self.start.is_ready and not self.has_begun:
             yield record.begin(self.start.root)
         target = self.tracker.worth_telling(t, record.told, final)
@@ -57,10 +57,10 @@ class Scorer:
         told = record.told
         if self.tracker.best.position is told:
             self.arbiter.withdraw()
-        if told is not self._sure and self.tracker.is_sure(told, moving):
+        if told is not self._sure and self.tracker.is_sure(told):
             self._sure = told
         confirmable = (
-            each for each in record.unconfirmed[::-1] if self.tracker.is_confirmed(t, each, moving)
+            each for each in record.unconfirmed[::-1] if self.tracker.is_confirmed(t, each)
         )
         if position := next(confirmable, None):
             yield record.confirm(position)

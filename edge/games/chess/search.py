@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from edge.arrays import Floats, Ints
+from edge.arrays import Floats
 from edge.games.chess import breaks
-from edge.games.chess.evidence import SQUARES, Evidence
+from edge.games.chess.evidence import SQUARES, Account, Evidence
 from edge.games.chess.orientation import Facing
 from edge.games.chess.positions import MOVE_COST, Position
 from edge.games.chess.reading import EMPTY, SYMBOLS
 
 MARGIN = 14.0  # nats behind the best, past which a line is dropped
-LINES = 14
+LINES = 32
 MAX_PLIES = 6  # between two readings
 BREADTH = 24  # positions extended at each ply of a gap
 
@@ -28,11 +28,15 @@ SAME_COST = 1.0
 @dataclass(frozen=True, eq=False)
 class Line:
     position: Position
-    last_seen: Ints  # what it held each square to contain when that was last in view
+    account: Account
     cost: float = 0
     facing: Facing = Facing.AS_READ
     undone: Position | None = None  # where it stood before its latest take-back
     unordered: range = range(0)  # the depths of its latest moves whose order cannot be told
+
+    @staticmethod
+    def at(position: Position, cost: float = 0, facing: Facing = Facing.AS_READ) -> "Line":
+        return Line(position, Account(position.contents, np.zeros(64)), cost, facing)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +80,12 @@ class _Branch:
 
 
 class Search:
-    def __init__(self, evidence: Evidence, told: Position) -> None:
-        """Between equally good ways to a position, the one through `told` is kept."""
-        self._evidence, self._told = evidence, told
+    def __init__(self, evidence: Evidence, told: Position, doubt: float) -> None:
+        """Between equally good ways to a position, the one through `told` is kept.
+
+        `doubt` is added to the cost of an illegal move, since misreadings look just like one.
+        """
+        self._evidence, self._told, self._doubt = evidence, told, doubt
         self._faced: dict[Facing, Evidence] = {}
         self._found: dict[tuple[object, Facing], _Branch] = {}
         self._best = np.inf
@@ -99,10 +106,10 @@ class Search:
                 self._break(root)
         ranked = sorted(filter(self._was_seen, self._found.values()), key=_cost)[:LINES]
         least = _cost(ranked[0])
-        return [self._closed(each.line, least) for each in ranked if _cost(each) < least + MARGIN]
+        return [self._closed(each, least) for each in ranked if _cost(each) < least + MARGIN]
 
     def _root(self, line: Line) -> _Branch:
-        costs = self._faced[line.facing].costs_after(line.last_seen, line.position.contents)
+        costs = self._faced[line.facing].costs_after(line.account, line.position.contents)
         padded = np.vstack([costs, np.zeros(len(SYMBOLS))])  # for NO_SQUARE
         root = _Branch(line, line.position, line.cost, padded, float(costs.min(axis=1).sum()))
         return root.to(line.position, 0)
@@ -114,9 +121,12 @@ class Search:
             return True
         return bool(self._faced[branch.line.facing].seen[position.touched].any())
 
-    def _closed(self, line: Line, least: float) -> Line:
-        last_seen = np.where(self._faced[line.facing].seen, line.position.contents, line.last_seen)
-        return replace(line, cost=line.cost - least, last_seen=last_seen)
+    def _closed(self, branch: _Branch, least: float) -> Line:
+        line, has_moved = branch.line, branch.line.position is not branch.origin
+        account = self._faced[line.facing].carried_over(
+            line.account, line.position.contents, has_moved
+        )
+        return replace(line, cost=line.cost - least, account=account)
 
     def _moves(self, branches: Sequence[_Branch], slack: float) -> Iterator[_Branch]:
         """The best few positions one move on, from branches that could come within `slack`."""
@@ -124,7 +134,7 @@ class Search:
         for branch in branches:
             if branch.floor + MOVE_COST <= self._best + slack:
                 steps, totals = branch.move_costs()
-                candidates += [(totals[at], steps[at], branch, at) for at in totals.argsort()[:10]]
+                candidates += [(totals[at], steps[at], branch, at) for at in totals.argsort()[:16]]
         candidates.sort(key=lambda candidate: candidate[0])
         for total, step, branch, index in candidates[: 2 * BREADTH]:
             best, position = min(self._best, candidates[0][0]), branch.line.position
@@ -148,7 +158,7 @@ class Search:
         # An illegal move may come before or after a legal one.
         for branch in (root, *list(self._moves([root], 1))[:2]):
             found = breaks.displacements(branch.line.position, costs, evidence)
-            broken = self._keep(branch.to(after, cost) for after, cost in found)
+            broken = self._keep(branch.to(after, cost + self._doubt) for after, cost in found)
             self._keep(self._moves(broken[:2], 1))
         if root.floor + breaks.REREAD_COST < self._best + MARGIN:
             # Moves that were guessed at while the view closed are dropped with the rest.
@@ -164,7 +174,7 @@ class Search:
             winner = self._better(branch, rival) if rival else branch
             self._found[key] = winner
             self._best = min(self._best, winner.line.cost)
-            if key in kept or not rival or winner.line.position is not rival.line.position:
+            if key in kept or not rival or winner.prior != rival.prior:
                 kept[key] = winner
         return sorted(kept.values(), key=_cost)
 

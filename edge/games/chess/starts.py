@@ -17,8 +17,8 @@ from edge.games.chess.search import Line
 
 STANDARD = contents_of(chess.Board())
 
-NEARLY = 5.0  # squares that may differ from a start: misread, hidden, or already played
-READY = 2.0
+# The squares that may differ from a start, for each piece in it: misread, hidden or played.
+NEARLY, READY = 1 / 4, 1 / 8
 REVERSED_COST = 2.0
 UNLIKELY_MIRROR_COST = 6.5
 SHUFFLED_GAIN = 18.0  # nats by which the back ranks must look like Chess960
@@ -44,22 +44,17 @@ def known_start(reading: Reading, sight: Sight, given: chess.Board | None) -> St
     """The given position, or the pieces set up on their home ranks."""
     if given and (given.board_fen() != chess.STARTING_BOARD_FEN or given.turn == chess.BLACK):
         orientation, differing = match(reading, contents_of(given))
-        if differing <= NEARLY:
+        pieces = given.occupied.bit_count()
+        if differing <= max(NEARLY * pieces, 2.2):
             root = Position(given.copy(stack=False))
-            return Start(
-                "given",
-                orientation,
-                root,
-                [Line(root, root.contents)],
-                differing,
-                differing <= READY,
-            )
+            lines, is_ready = [Line.at(root)], differing <= READY * pieces
+            return Start("given", orientation, root, lines, differing, is_ready)
     orientation, differing = match(reading, STANDARD)
-    if differing > NEARLY:
+    if differing > NEARLY * 32:
         return None
     oriented = orientation.apply(reading)
     strays = (by_square(oriented.sides)[16:48, EMPTY] < 0.3).any()
-    is_ready = differing <= READY and not strays
+    is_ready = differing <= READY * 32 and not strays
     board = given.copy(stack=False) if given and (contents_of(given) == STANDARD).all() else None
     root = Position(board or _home_ranks(oriented))
     kind: Literal["standard", "camera"] = "camera" if root.board.chess960 else "standard"
@@ -73,7 +68,7 @@ def known_start(reading: Reading, sight: Sight, given: chess.Board | None) -> St
         mirror = UNLIKELY_MIRROR_COST * (-1 if _looks_mirrored(oriented) else 1)
         costs |= {Facing(each.value ^ 7): cost + mirror for each, cost in costs.items()}
     least = min(costs.values())
-    lines = [Line(root, root.contents, cost - least, facing) for facing, cost in costs.items()]
+    lines = [Line.at(root, cost - least, facing) for facing, cost in costs.items()]
     return Start(kind, orientation, root, lines, differing, is_ready, warning)
 
 
@@ -87,7 +82,7 @@ def camera_start(reading: Reading, sight: Sight) -> Start | None:
     root = Position(chess.Board.empty())
     boards = [board_of(contents, turn) for turn in chess.COLORS]
     read = [root.broken_to(board, Break("reread", "")) for board in boards if board.is_valid()]
-    lines = [Line(position, contents) for position in read]
+    lines = [Line.at(position) for position in read]
     return Start("camera", orientation, root, lines, 0, False) if lines else None
 
 

@@ -10,21 +10,24 @@ from dataclasses import replace
 import chess
 import numpy as np
 
-from edge.arrays import Mask
+from edge.arrays import Ints, Mask
 from edge.games.chess.evidence import SQUARES, Witness, by_square
 from edge.games.chess.positions import Position
-from edge.games.chess.reading import EMPTY, SYMBOLS, Reading
+from edge.games.chess.reading import EMPTY, PAWNS, Reading
 from edge.games.chess.search import MARGIN, Line, Search
 
 # Leads over the best rival, in nats.
-TELL_LEAD, REVISE_LEAD, BREAK_LEAD, CONFIRM_LEAD = 1.5, 2.0, 5.0, 6.0
+TELL_LEAD, REVISE_LEAD, RESUME_LEAD, CONFIRM_LEAD = 1.5, 2.0, 5.0, 6.0
 FADE, FADED = 1.5, 7.0  # an old rival that nothing disproves must not block confirming for ever
 
-UNEXPLAINED = 10.0  # a line that leaves this much of a reading unexplained tells nothing new
-RESTING_HAND_S = 1.5
-CONFIRM_S = 0.4
+# Misfits, in nats.
+ONE_SQUARE, TWO_SQUARES = 5.0, 8.5
+MOST_DOUBT = 5.0
 
-_AROUND = np.array([[chess.square_distance(a, b) <= 1 for b in SQUARES] for a in SQUARES])
+RESTING_HAND_S = 1.5
+CONFIRM_S = 0.3  # from when the piece was let go
+
+_AROUND = np.array([[chess.square_distance(a, b) <= 1 for b in range(64)] for a in range(64)])
 
 
 class Tracker:
@@ -33,117 +36,108 @@ class Tracker:
         self.lines = sorted(lines, key=lambda line: line.cost)
         self._witness = Witness()
         if lasting:
-            self._witness.weigh(lasting)
-            self._witness.settle()
-        self.misfit = 0.0
-        self._leading_since = 0.0
-        self._unexplained = 0.0
-        self._seen = np.ones(64, bool)
-        self._hand = np.zeros(64, bool)
-        self._pawns = np.zeros(64, bool)
+            self._witness.weigh(lasting, self.contents_as_read)
+        # Of the best line, in the latest reading.
+        self.misfit = self._usual_misfit = self._unexplained = 0.0
+        self._seen, self._hand, self._pawns = np.zeros((3, 64), bool)
+        self._leading_t, self._let_go_t = 0.0, np.inf
 
     @property
     def best(self) -> Line:
         return self.lines[0]
 
     @property
-    def is_puzzled(self) -> bool:
-        """Whether a square has changed in a way that the best line does not explain."""
-        return self._unexplained >= UNEXPLAINED / 2
+    def contents_as_read(self) -> Ints:
+        return self.best.facing.as_read(self.best.position.contents)
 
     def observe(self, t: float, reading: Reading, moving: Mask, told: Position) -> None:
         before = self.best
-        evidence = self._witness.weigh(replace(reading, hidden=np.maximum(reading.hidden, moving)))
-        self.lines = Search(evidence, told).extend(self.lines)
+        at_rest = replace(reading, hidden=np.maximum(reading.hidden, moving))
+        evidence = self._witness.weigh(at_rest, self.contents_as_read)
+        self.lines = Search(evidence, told, min(self._usual_misfit, MOST_DOUBT)).extend(self.lines)
         best = self.best
         if best.position is not before.position:
-            self._leading_since = t
+            self._leading_t, self._let_go_t = t, np.inf
             self.lines = sorted(map(self._faded, self.lines), key=lambda line: line.cost)
-        evidence = best.facing.apply(evidence)
-        contents = best.position.contents
-        self._unexplained = float(evidence.fresh_misfit[SQUARES, contents].sum())
+        evidence, contents = best.facing.apply(evidence), best.position.contents
         self.misfit = float(evidence.misfit[SQUARES, contents].sum())
+        self._usual_misfit += (self.misfit - self._usual_misfit) / 8
+        self._unexplained = float(evidence.fresh_misfit[SQUARES, contents].sum())
         self._seen = evidence.seen
-        self._hand = by_square(reading.hidden)[best.facing.squares] > 0.5
-        kinds = by_square(reading.chances).argmax(axis=1)[best.facing.squares]
-        self._pawns = np.isin(kinds, [SYMBOLS.index("P"), SYMBOLS.index("p")])
+        self._hand = by_square(reading.hidden > 0.5)[best.facing.squares]
+        self._pawns = np.isin(by_square(reading.chances).argmax(axis=1)[best.facing.squares], PAWNS)
+
+    def tick(self, t: float, moving: Mask) -> None:
+        """For every frame, whether it was read or not."""
+        if t < self._let_go_t and self._is_in_view():
+            busy = self._hand | by_square(moving)[self.best.facing.squares]
+            if not self._is_near_the_piece(busy):
+                self._let_go_t = t
 
     def lead(self, position: Position) -> float:
         """How much better the best line through the position is than the best that avoids it."""
-        costs = {line.position.follows(position): line.cost for line in reversed(self.lines)}
-        return costs.get(False, MARGIN) - costs.get(True, MARGIN)
+        through = (line.cost for line in self.lines if line.position.follows(position))
+        avoiding = (line.cost for line in self.lines if not line.position.follows(position))
+        return next(avoiding, MARGIN) - next(through, MARGIN)
 
     def worth_telling(self, t: float, told: Position, final: bool) -> Position:
         """The furthest position on the best line that the record should now reach."""
         best = self.best.position
-        if best is told or self._unexplained > UNEXPLAINED:
+        if best is told or self._unexplained > TWO_SQUARES + self._usual_misfit:
             return told
         reached = fork = best.fork_with(told)
         if fork is not told and self.lead(told) > (0 if final else -REVISE_LEAD):
             return told
+        rested = final or t - self._leading_t >= RESTING_HAND_S
+        is_put_down = self._is_in_view() and (rested or not self._is_near_the_piece(self._hand))
         for position in best.since(fork.depth):
-            if self.lead(position) < (
-                BREAK_LEAD if position.resumes else 0.2 if final else TELL_LEAD
-            ):
-                break
-            if position is best and not self._is_let_go(t, final):
+            needed = RESUME_LEAD if position.resumes else 0.2 if final else TELL_LEAD
+            if self.lead(position) < needed or (position is best and not is_put_down):
                 break
             reached = position
-        # Lifting the piece that has just moved is not yet a take-back.
-        lifted = fork is not told and not self._seen[told.touched].all()
-        return (
-            told if reached is fork and (reached is not best or lifted) and not final else reached
-        )
+        if reached is fork and not final:
+            # Lifting the piece that has just moved is not yet a take-back.
+            is_undone = fork is best and self._seen[told.touched].all()
+            return fork if is_undone else told
+        return reached
 
-    def is_sure(self, position: Position, moving: Mask) -> bool:
+    def is_sure(self, position: Position) -> bool:
         """Whether the move that led here is beyond doubt, and complete."""
-        if self.lead(position) < CONFIRM_LEAD:
+        best, unexplained = self.best.position, max(self._unexplained, self.best.account.paid.sum())
+        if position is best:
+            complete = self._let_go_t < np.inf and unexplained < ONE_SQUARE and not self._may_be_begun()
+            return bool(complete and self.lead(position) >= CONFIRM_LEAD)
+        if unexplained >= TWO_SQUARES or self.lead(position) < CONFIRM_LEAD:
             return False
-        best = self.best.position
-        if position is not best:
-            reply = best.ancestor(position.depth + 1)
-            return self._unexplained < UNEXPLAINED and self.lead(reply) >= TELL_LEAD
-        complete = not (self._may_be_begun(position) or self._hand_is_near(moving))
-        return complete and not self.is_puzzled and self._seen[best.touched].all()
+        return self.lead(best.ancestor(position.depth + 1)) >= TELL_LEAD
 
-    def is_confirmed(self, t: float, position: Position, moving: Mask) -> bool:
-        held = position is not self.best.position or t - self._leading_since >= CONFIRM_S
-        return held and self.is_sure(position, moving)
+    def is_confirmed(self, t: float, position: Position) -> bool:
+        held = position is not self.best.position or t - self._let_go_t >= CONFIRM_S
+        return held and self.is_sure(position)
 
-    def _is_let_go(self, t: float, final: bool) -> bool:
-        rested = final or t - self._leading_since >= RESTING_HAND_S
-        seen = self._seen[self.best.position.touched].all()
-        return bool(seen and (rested or not self._hand_is_near(None)))
+    def _is_in_view(self) -> bool:
+        return bool(self._seen[self.best.position.touched].all())
 
-    def _hand_is_near(self, moving: Mask | None) -> bool:
-        best = self.best
-        hand = self._hand if moving is None else self._hand | by_square(moving)[best.facing.squares]
-        touched = best.position.touched
-        return bool((_AROUND[touched[best.position.contents[touched] != EMPTY]] & hand).any())
+    def _is_near_the_piece(self, squares: Mask) -> bool:
+        position = self.best.position
+        landings = position.touched[position.contents[position.touched] != EMPTY]
+        return bool((_AROUND[landings] & squares).any())
 
-    def _may_be_begun(self, position: Position) -> bool:
+    def _may_be_begun(self) -> bool:
         """A rook before its king castles, or a pawn not yet swapped."""
-        move, before = position.move, position.before
+        move, before = self.best.position.move, self.best.position.before
         if not (move and before):
             return False
         if move.promotion:
             return bool(self._pawns[move.to_square])
-        rook = int(before.contents[move.from_square])
-        for castling in before.board.generate_castling_moves():
-            changes = before.changes(castling)
-            if (
-                castling != move
-                and move.from_square in changes
-                and changes.get(move.to_square) == rook
-            ):
-                return True
-        return False
+        mover = before.contents[move.from_square]
+        castlings = (before.changes(each) for each in before.board.generate_castling_moves())
+        return not before.board.is_castling(move) and any(
+            move.from_square in changes and changes.get(move.to_square) == mover for changes in castlings
+        )
 
     def _faded(self, line: Line) -> Line:
         best = self.best.position
-        is_old = best.depth - line.position.fork_with(best).depth >= 2
-        return (
-            replace(line, cost=min(line.cost + FADE, FADED))
-            if is_old and line.cost < FADED
-            else line
-        )
+        if line.cost < FADED and best.depth - line.position.fork_with(best).depth >= 2:
+            return replace(line, cost=min(line.cost + FADE, FADED))
+        return line

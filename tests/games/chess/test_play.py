@@ -116,7 +116,24 @@ def test_six_plies_behind_a_blocked_view_are_recovered(scene):
 def test_a_long_gap_goes_on_as_a_linked_part(scene):
     game = scene()
     game.plays("e4 e5")
-    for san in ["Nf3", "Nc6", "Bb5", "a6", "Ba4", "Nf6", "O-O", "Be7", "Re1", "b5", "Bb3", "d6", "c3", "O-O", "h3", "Bb7"]:
+    for san in [
+        "Nf3",
+        "Nc6",
+        "Bb5",
+        "a6",
+        "Ba4",
+        "Nf6",
+        "O-O",
+        "Be7",
+        "Re1",
+        "b5",
+        "Bb3",
+        "d6",
+        "c3",
+        "O-O",
+        "h3",
+        "Bb7",
+    ]:
         game.board.push_san(san)
     game.becomes(game.board)
     game.plays("d4 Re8 Nbd2")
