@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 def fen(text: str) -> "chess.Board":
     import chess
 
+    from edge.games.chess.positions import faults
+
     try:
         board = chess.Board(text)
     except ValueError as error:
@@ -24,8 +26,8 @@ def fen(text: str) -> "chess.Board":
         board.castling_rights = board.clean_castling_rights()
     elif board.status() & chess.STATUS_INVALID_CASTLING_RIGHTS:
         board = chess.Board(text, chess960=True)
-    if faults := [str(fault.name).lower().replace("_", " ") for fault in board.status()]:
-        raise ArgumentTypeError(f"bad FEN: not a possible position ({', '.join(faults)})")
+    if names := [str(fault.name).lower().replace("_", " ") for fault in faults(board)]:
+        raise ArgumentTypeError(f"bad FEN: not a possible position ({', '.join(names)})")
     return board
 
 

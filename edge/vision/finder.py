@@ -115,7 +115,7 @@ def _playing_area(fitted: Lattice, area: Floats) -> tuple[Floats, int]:
     def crossings(left: int, top: int) -> int:
         return int(crossed[top + 1 : top + 8, left + 1 : left + 8].sum())
 
-    def match(origin: tuple[int, int]) -> float:
+    def match(origin: tuple[int, ...]) -> float:
         left, top = origin
         return float(crossings(left, top) + playing[top : top + 8, left : left + 8].sum())
 

@@ -16,12 +16,16 @@ SETTLE_S = 0.06
 LINGER_S = 0.3  # what may be an arm must rest this long to be worth a look
 SEPARATE_VIEWS_S = 0.45  # frames further apart than this say nothing about motion
 PATIENCE_S = 2.0  # a flicker or a shaking camera must not hold a change back for ever
+FAMILIAR_S = 8.0  # what stays this long beside the region is no hand
 ARM_CELLS = 9
+HAND_CELLS = 1.15  # more than the head of a leaning piece covers
 
 # Mean differences over a cell, in standard deviations of the region.
-MOVING, CHANGED, MOST_NOISE = 0.07, 0.1, 0.15
+MOVING, CHANGED, INTRUDING, MOST_NOISE = 0.07, 0.1, 0.25, 0.15
 
-_WINDOW = Window(cell_pixels=12, margin=0, far_margin=0)
+_WINDOW = Window(cell_pixels=12, margin=1, far_margin=1)
+_SAMPLES = 4  # a cell, each way
+_INNER = np.s_[1:-1, 1:-1]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -29,48 +33,61 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 class Motion:
     moving: Mask  # cells at or next to movement
     pending: Mask  # cells that differ from when they were last looked at
+    reached_into: Mask  # cells at the edge, with something new just outside them
     is_settled: bool  # some change has come to rest, and is worth a look
 
 
 class Gate:
+    _view: Floats
+
     def __init__(self, region: Grid, picture: Picture) -> None:
-        self._cells = (region.cells, region.cells)
         self._size = region.view_size(_WINDOW)
+        self._cells = (region.cells + 2, region.cells + 2)
+        self._t = -np.inf
         self.move_to(region, picture)
         self._looked = np.full_like(self._view, 99)
-        self._t = -np.inf
-        self._moved_t = np.full(self._cells, -np.inf)
-        self._same_t = np.full(self._cells, -np.inf)
+        self._moved_t, self._same_t = np.full((2, region.cells, region.cells), -np.inf)
+        self._familiar_t = np.full(self._cells, -np.inf)
 
     def update(self, t: float, picture: Picture) -> Motion:
         view, noise = self._shrink(picture), 0.0
         is_separate = t - self._t > SEPARATE_VIEWS_S
         if not is_separate:
-            step = self._difference(view, self._view)
+            step = self._difference(view, self._view)[_INNER]
             # Noise and shake reach every cell, and a hand does not.
             noise = min(float(np.sort(step, axis=None)[step.size // 4]), MOST_NOISE)
             self._moved_t[step > MOVING + 2 * noise] = t
         self._t, self._view = t, view
-        pending = self._difference(view, self._looked) > CHANGED + 1.5 * noise
+        pending = self._difference(view, self._looked)[_INNER] > CHANGED + 1.5 * noise
         self._same_t[~pending] = t
-        moving = self._moving_within(SETTLE_S)
-        if not pending.any():
-            return Motion(moving, pending, False)
-        if t - self._same_t.min() > PATIENCE_S and moving.mean() > 0.8:
-            return Motion(np.zeros_like(moving), pending, True)
-        return Motion(moving, pending, is_separate or self._is_settled(pending, moving))
+        moving, is_settled = self._moving_within(SETTLE_S), False
+        if pending.any():
+            if t - self._same_t.min() > PATIENCE_S and moving.mean() > 0.8:
+                moving, is_settled = np.zeros_like(moving), True
+            is_settled = is_settled or is_separate or self._is_settled(pending, moving)
+        return Motion(moving, pending, self._reached_into(), is_settled)
 
     def move_to(self, region: Grid, picture: Picture) -> None:
         """Watch another region from this, the latest frame, on."""
         self._to_picture = region.view_to_picture(_WINDOW)
         self._view = self._shrink(picture)
+        self._familiar = self._view.copy()
 
     def looked_at(self, cells: Mask) -> None:
         """Take the latest frame as what these cells are known to look like."""
-        zoom = len(self._view) // len(cells)
-        pixels = cells.repeat(zoom, axis=0).repeat(zoom, axis=1)
-        self._looked[pixels] = self._view[pixels]
+        self._copy_view(np.pad(cells, 1), self._looked)
         self._same_t[cells] = self._t
+
+    def _reached_into(self) -> Mask:
+        """A hand that holds a piece on an edge square hardly covers the board itself."""
+        differs = (cv2.absdiff(self._view, self._familiar) > INTRUDING).astype(np.float32)
+        strange = cv2.resize(differs, self._cells, interpolation=cv2.INTER_AREA)
+        strange[_INNER] = 0
+        self._familiar_t[strange == 0] = self._t
+        if strange.any():
+            self._copy_view(self._t - self._familiar_t > FAMILIAR_S, self._familiar)
+        beside = cv2.boxFilter(strange, -1, (3, 3), normalize=False)
+        return np.asarray(beside[_INNER] > HAND_CELLS)
 
     def _moving_within(self, seconds: float) -> Mask:
         moved = (self._t - self._moved_t < seconds).astype(np.uint8)
@@ -89,9 +106,12 @@ class Gate:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         view = cv2.warpPerspective(picture, self._to_picture, self._size, flags=flags)
         grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY).astype(np.float32)
-        small = cv2.resize(grey, None, fx=1 / 3, fy=1 / 3, interpolation=cv2.INTER_AREA)
-        mean, spread = cv2.meanStdDev(small)
+        small = cv2.resize(grey, (self._cells[0] * _SAMPLES,) * 2, interpolation=cv2.INTER_AREA)
+        mean, spread = cv2.meanStdDev(small[_SAMPLES:-_SAMPLES, _SAMPLES:-_SAMPLES])
         return np.asarray((small - mean.item()) / (spread.item() + 4), np.float32)
 
     def _difference(self, view: Floats, other: Floats) -> Floats:
         return cv2.resize(cv2.absdiff(view, other), self._cells, interpolation=cv2.INTER_AREA)
+
+    def _copy_view(self, cells: Mask, into: Floats) -> None:
+        np.copyto(into, self._view, where=cells.repeat(_SAMPLES, axis=0).repeat(_SAMPLES, axis=1))

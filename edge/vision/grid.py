@@ -18,7 +18,7 @@ def project(homography: Floats, points: Floats) -> Floats:
 
 def lattice(steps: Floats) -> Floats:
     """Every (x, y) pair of the steps, row by row."""
-    return np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2).astype(float)
+    return np.asarray(np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2), float)
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,20 @@ from pathlib import Path
 
 import cv2
 
+from edge.cli.demo import RECORDING
 from tools.dataset import BUILD, DATA, boardless_photos, examples
 from tools.evaluate.games import evaluate_games
 from tools.evaluate.photos import evaluate_photos
+from tools.evaluate.speed import evaluate_speed
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.evaluate", description=__doc__)
-    suites = ["real", "games", "photos", "thinned", "composed", "idle"]
+    suites = ["real", "games", "photos", "thinned", "composed", "idle", "speed"]
     parser.add_argument(
         "suite", nargs="?", choices=suites, default="real", help="real is games and photos"
     )
+    parser.add_argument("videos", nargs="*", type=Path, default=[RECORDING], help="for speed")
     parser.add_argument("--data", type=Path, default=DATA / "dev")
     parser.add_argument("--only", default="", help="set-ups whose name holds this")
     parser.add_argument("--failures", type=Path, default=BUILD / "failures")
@@ -31,6 +34,9 @@ def main() -> None:
         idle = options.suite == "idle"
         count = options.games or (12 if idle else 110)
         evaluate_composed(range(options.first_seed, options.first_seed + count), idle, options.jobs)
+        return
+    if options.suite == "speed":
+        evaluate_speed(options.videos)
         return
     if not options.data.is_dir():
         parser.error(f"no labelled data in {options.data}")

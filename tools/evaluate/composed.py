@@ -1,7 +1,6 @@
 """The composed benchmark: seeded games at 30 frames/s with situations and human timing."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
 from multiprocessing import Pool
 
@@ -9,13 +8,12 @@ import chess
 import numpy as np
 from tqdm import tqdm
 
-from edge import events
 from edge.capture.recording import open_recording
 from edge.capture.source import Frame
-from edge.events import Entry
 from tools.dataset import DATA, Example, examples
-from tools.evaluate.scoring import lines_told, record, score
+from tools.evaluate.scoring import record
 from tools.evaluate.tables import percent, print_table
+from tools.evaluate.tally import Tally, tally
 from tools.render.camera import aimed
 from tools.render.compose import Stills, compose, real_stills, rendered_stills
 from tools.render.film import Studio
@@ -81,72 +79,6 @@ def composed_game(
         sitting = Sitting(rng, sitting.players.board.root())
         sitting.idle(IDLE_S)
     return kind, sitting.players, compose(rng, stage(), sitting.players.script, stills)
-
-
-@dataclass
-class Tally:
-    games: int = 0
-    perfect: int = 0
-    plies: int = 0
-    right: int = 0
-    published: int = 0
-    withdrawn: int = 0
-    wrongly_confirmed: int = 0
-    in_view: int = 0
-    confirmed_in_time: int = 0
-    seconds: float = 0
-    delays: list[float] = field(default_factory=list)
-    confirm_delays: list[float] = field(default_factory=list)
-
-    def add(self, other: "Tally") -> None:
-        vars(self).update({name: mine + vars(other)[name] for name, mine in vars(self).items()})
-
-
-def tally(players: Players, entries: list[Entry]) -> Tally:
-    true, played = players.moves, players.played
-    unseen = {
-        len(move.line)
-        for move, after in zip(played, played[1:], strict=False)
-        if move.left_t is None is after.left_t
-    }
-    result = score(entries, true, [ply for ply in range(len(true) + 1) if ply not in unseen])
-    total = Tally(1, result.perfect, len(true), result.right, result.published, result.withdrawn)
-    total.seconds = players.script.t
-    # A line is known by its length and its moves in any order, since a gap may hide the order.
-    told: dict[tuple[str, ...], list[float]] = {}
-    confirmed: dict[tuple[str, ...], list[float]] = {}
-    real, wrong, done = {tuple(sorted(move.line)) for move in played}, set(), 0
-    for entry, before, after in lines_told(entries):
-        for ply in range(1, len(after) + 1):
-            if after[:ply] != before[:ply]:
-                told.setdefault(tuple(sorted(after[:ply])), []).append(entry.t)
-                done = min(done, ply - 1)
-        if isinstance(entry.event, events.Confirmed):
-            for ply in range(done + 1, entry.event.ply + 1):
-                line = tuple(sorted(after[:ply]))
-                confirmed.setdefault(line, []).append(entry.t)
-                if (
-                    line not in real
-                    and ply not in unseen
-                    and not any(after[: len(w)] == w for w in wrong)
-                ):
-                    wrong.add(after[:ply])
-            done = entry.event.ply
-    total.wrongly_confirmed = len(wrong)
-    for move, reply in zip(played, [*played[1:], None], strict=True):
-        if move.left_t is not None:
-            line, early = tuple(sorted(move.line)), move.left_t - 1.5
-            told_t, sure_t = (
-                min((t for t in times.get(line, []) if t > early), default=np.inf)
-                for times in (told, confirmed)
-            )
-            total.in_view += 1
-            total.delays.append(told_t - move.left_t)
-            total.confirm_delays.append(sure_t - move.left_t)
-            total.confirmed_in_time += sure_t < (
-                reply.left_t or move.left_t + 2 if reply else np.inf
-            )
-    return total
 
 
 def _run(job: tuple[int, bool]) -> tuple[int, str, Tally]:

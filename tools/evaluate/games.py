@@ -55,9 +55,8 @@ def _evaluate(game: Example, thinned: bool, failures: Path) -> Result:
     late = [result.first_told.get(ply, np.inf) - t for ply, t in enumerate(due)]
     if not result.perfect:
         at = result.right
-        tqdm.write(
-            f"{game.setup}/{game.path.name}: after {at} plies, {result.moves[at : at + 3]} for {true[at : at + 3]}"
-        )
+        told, played = result.moves[at : at + 3], true[at : at + 3]
+        tqdm.write(f"{game.setup}/{game.path.name}: after {at} plies, {told} for {played}")
         _draw_failure(game, thinned, due[at] if at < len(due) else np.inf, at, failures)
     return Result(result, [] if on_stills else late, [each <= 0 for each in late if on_stills])
 

@@ -1,7 +1,7 @@
 """Compares what was published with what was played."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import chess
@@ -10,7 +10,7 @@ from edge import events, pipeline
 from edge.capture.source import Frame
 from edge.events import Entry
 from edge.games.chess.game import ChessGame
-from edge.games.chess.pgn import Scoresheet, games_in
+from edge.games.chess.pgn import Scoresheet, games_in, shared_length
 from edge.log import EventLog
 
 Line = tuple[str, ...]
@@ -34,7 +34,8 @@ def plies_right(moves: Sequence[str], true: Sequence[str], stops: Sequence[int])
 
 def lines_told(entries: Iterable[Entry]) -> Iterator[tuple[Entry, Line, Line]]:
     """Each entry, with the moves of the present part before and after it."""
-    sheet, before = Scoresheet(), ()  # type: tuple[Scoresheet, Line]
+    sheet = Scoresheet()
+    before: Line = ()
     for entry in entries:
         sheet.add(entry)
         after = tuple(sheet.parts[-1].moves) if sheet.parts else ()
@@ -42,32 +43,29 @@ def lines_told(entries: Iterable[Entry]) -> Iterator[tuple[Entry, Line, Line]]:
         before = after
 
 
-@dataclass(frozen=True)
+@dataclass
 class Score:
     plies: int
     right: int
     perfect: bool
-    published: int
-    withdrawn: int
-    first_told: dict[int, float]  # when each true ply was first published
     moves: list[str]
+    published: int = 0
+    withdrawn: int = 0
+    first_told: dict[int, float] = field(default_factory=dict)  # the time, by index of true ply
 
 
 def score(entries: Sequence[Entry], true: Sequence[str], stops: Sequence[int]) -> Score:
+    """Moves that a take-back removes count as withdrawn too."""
     parts = [part for sheet in games_in(entries) for part in sheet.parts]
     moves = parts[0].moves if parts else []
     right = plies_right(moves, list(true), stops)
-    perfect = right == len(true) == sum(len(part.moves) for part in parts) and len(parts) == 1
-    published, withdrawn, first_told = 0, 0, {}  # type: tuple[int, int, dict[int, float]]
+    result = Score(len(true), right, right == len(true) == len(moves) and len(parts) == 1, moves)
     for entry, before, after in lines_told(entries):
-        if isinstance(entry.event, events.Move | events.Correction):
-            kept = next(
-                (at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b),
-                min(len(before), len(after)),
-            )
-            withdrawn += len(before) - kept
-            published += len(after) - kept
+        if isinstance(entry.event, events.Move | events.Revision):
+            kept = shared_length(before, after)
+            result.withdrawn += len(before) - kept
+            result.published += len(after) - kept
             for ply in range(kept, min(len(after), right)):
                 if after[ply] == moves[ply]:
-                    first_told.setdefault(ply, entry.t)
-    return Score(len(true), right, perfect, published, withdrawn, first_told, moves)
+                    result.first_told.setdefault(ply, entry.t)
+    return result

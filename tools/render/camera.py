@@ -15,8 +15,8 @@ def direction(azimuth: float, elevation: float) -> Floats:
 
 def axes(backward: Floats, roll: float = 0) -> Floats:
     """Right, up and backward for a viewer who looks against `backward`."""
-    right = np.cross([0, 0, 1], backward)
-    right /= np.linalg.norm(right)
+    right: Floats = np.cross([0, 0, 1], backward)
+    right = right / np.linalg.norm(right)
     right = right * np.cos(roll) + np.cross(backward, right) * np.sin(roll)
     return np.stack([right, np.cross(backward, right), backward])
 

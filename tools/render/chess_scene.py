@@ -84,7 +84,7 @@ def draw(
         if z < 0.1:
             spot = np.array([x + board.border, 8 + board.border - y, 0.36]) * len(shade) / width
             column, row, radius = ((spot - [0.5, 0.5, 0]) * 16).astype(int)
-            cv2.circle(shade, (column, row), radius, 1 - table.contact_shadow, -1, shift=4)
+            cv2.circle(shade, (column, row), radius, [1 - table.contact_shadow], -1, shift=4)
     soft = cv2.resize(cv2.GaussianBlur(shade, (0, 0), 1.3), board.texture.shape[:2])
     sheet = Sheet(board.texture * soft[..., None], (4, 4, 0), width, width, board.gloss * 0.5)
     men = [mesh.placed(chessmen[each.piece], each.at, each.turn) for each in pieces]

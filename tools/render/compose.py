@@ -81,7 +81,7 @@ class DrawnArm:
         cv2.multiply(area, lit, area, 1 / 255)
         cv2.copyTo(
             cv2.convertScaleAbs(cv2.cvtColor(arm, cv2.COLOR_BGRA2BGR), alpha=light),
-            cover >> 7,
+            (cover > 127).astype(np.uint8),
             area,
         )
 
@@ -160,7 +160,7 @@ def _under_spells(picture: Picture, spells: list[Spell], t: float, pixels: float
             edge = min(progress, 1 - progress) * 5 * width
             cv2.circle(picture, (-width // 4, height // 2), int(edge * 1.3), (70, 55, 50), -1)
     if shift.any():
-        matrix = cv2.getRotationMatrix2D((width / 2, height / 2), shift[2], 1)
+        matrix: Floats = cv2.getRotationMatrix2D((width / 2, height / 2), shift[2], 1)
         matrix[:, 2] += shift[:2] * pixels
         picture = cv2.warpAffine(picture, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE)
     return picture if gain == 1 else cv2.convertScaleAbs(picture, alpha=gain)

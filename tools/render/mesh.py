@@ -23,7 +23,7 @@ def skin(rings: Floats) -> Floats:
     vertices[..., COLOUR] = 1
     after = np.roll(vertices, -1, axis=1)
     quads = [vertices[:-1], after[:-1], after[1:], vertices[:-1], after[1:], vertices[1:]]
-    return np.stack(quads, axis=2).reshape(-1, VERTEX_FLOATS)
+    return np.reshape(np.stack(quads, axis=2), (-1, VERTEX_FLOATS))
 
 
 def circle(sides: int) -> Floats:

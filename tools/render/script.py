@@ -1,5 +1,6 @@
 """What people do at a table, and when: hands, pieces and the room, with no pixels."""
 
+import math
 from dataclasses import dataclass, field
 
 import chess
@@ -133,7 +134,7 @@ class Script:
 
     def _travel(self, hand: Hand, target: Floats) -> float:
         distance = float(np.linalg.norm(target - hand.points[-1]))
-        return (0.16 + 0.1 * distance**0.5) * self.rng.uniform(0.85, 1.25) * self.pace
+        return (0.16 + 0.1 * math.sqrt(distance)) * self.rng.uniform(0.85, 1.25) * self.pace
 
     def _go(self, hand: Hand, point: Floats, seconds: float) -> None:
         self.t += seconds

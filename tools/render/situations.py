@@ -105,7 +105,8 @@ class Sitting:
 
     def _play_unseen(self) -> None:
         """Two or three plies of different pieces, so that the pictures can tell what was played."""
-        board, moves = self.players.board.copy(), []
+        board = self.players.board.copy()
+        moves: list[chess.Move] = []
         for _ in range(self._rng.integers(2, 4)):
             if not any(board.legal_moves):
                 break

@@ -77,7 +77,8 @@ class Stage:
         self._gl.vertex_array(self._shadowing, [(buffer, "3f 32x", "position")]).render()
 
         self._screen.use()
-        self._screen.clear(*np.sqrt(light.sky), 1)
+        red, green, blue = np.sqrt(light.sky)
+        self._screen.clear(red, green, blue, 1)
         self._depths.use(1)
         for program in (self._solid, self._textured):
             _set(program, matrix=camera.matrix, eye=camera.eye, lamp_matrix=lamp, **vars(light))

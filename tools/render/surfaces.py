@@ -65,7 +65,7 @@ def _write(texture: Floats, text: str, centre: Floats, scale: float, ink: Floats
     # OpenCV 5 draws text on 8-bit pictures only.
     stamp = np.zeros((SQUARE, SQUARE), np.uint8)
     (width, height), _ = cv2.getTextSize(text, 0, scale, 1)
-    cv2.putText(stamp, text, ((SQUARE - width) // 2, (SQUARE + height) // 2), 0, scale, 255, 1)
+    cv2.putText(stamp, text, ((SQUARE - width) // 2, (SQUARE + height) // 2), 0, scale, [255], 1)
     rows, columns = np.nonzero(stamp > 90)
     left, top = centre.astype(int) - SQUARE // 2
     texture[(rows + top) % len(texture), (columns + left) % len(texture)] = ink
@@ -76,7 +76,9 @@ def _print_marks(rng: Generator, texture: Floats, edge: int, ink: Floats) -> Non
     for _ in range(rng.poisson(0.8)):
         centre = edge + (rng.integers(8, size=2) + 0.5) * SQUARE
         if rng.random() < 0.5:
-            cv2.circle(texture, centre.astype(int), int(rng.integers(8, 19)), ink.tolist(), 1)
+            cv2.circle(
+                texture, centre.astype(int).tolist(), int(rng.integers(8, 19)), ink.tolist(), 1
+            )
         letters = "".join(rng.choice(list(string.ascii_uppercase + "#%&*"), rng.integers(1, 4)))
         _write(texture, letters, centre, rng.uniform(0.4, 0.9), ink)
     for _ in range(rng.integers(40) * (rng.random() < 0.3)):

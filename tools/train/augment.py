@@ -29,7 +29,7 @@ def framed(
         middle = board.corners.mean(axis=0)
         outline = middle + (board.corners - middle) * rng.uniform(0.98, 1.12)
         frame[:] = 0
-        cv2.fillConvexPoly(frame, outline.astype(np.int32), 255)
+        cv2.fillConvexPoly(frame, outline.astype(np.int32), [255])
     visible = (warp(frame, view_to_picture, size) > 127).astype(np.uint8)
     view = degraded(rng, warp(picture, view_to_picture, size))
     return cv2.bitwise_and(view, view, mask=visible), visible
@@ -72,7 +72,13 @@ def covered(rng: Generator, view: Picture, cloth: Picture) -> tuple[Picture, Pic
     band = np.zeros(view.shape[:2], np.uint8)
     tip, turn = rng.uniform(0, size), rng.uniform(0, 2 * np.pi)
     shoulder = tip + np.array([np.cos(turn), np.sin(turn)]) * 500
-    cv2.line(band, tip.astype(int), shoulder.astype(int), 255, int(rng.integers(50, 130)))
+    cv2.line(
+        band,
+        tip.astype(int).tolist(),
+        shoulder.astype(int).tolist(),
+        [255],
+        int(rng.integers(50, 130)),
+    )
     cloth = cv2.resize(cloth, size)
     cloth = cv2.convertScaleAbs(cloth, alpha=view.mean() * rng.uniform(0.4, 1.4) / cloth.mean())
     share = cv2.blur(band, (int(rng.integers(1, 12)),) * 2).astype(np.float32) / 255

@@ -1,4 +1,4 @@
-"""One training loop for every model. It resumes from its checkpoint and uses a GPU if there is one."""
+"""The training loop of every model. It resumes from its checkpoint, on a GPU if there is one."""
 
 import os
 from collections import Counter

@@ -1,6 +1,5 @@
 """Explanations of a picture that are no legal move, each with its cost in nats."""
 
-from collections.abc import Iterator
 from itertools import permutations
 
 import chess
@@ -9,20 +8,17 @@ import numpy as np
 from edge.arrays import Floats
 from edge.games.chess.decoding import board_of, reread
 from edge.games.chess.evidence import SQUARES, Evidence
-from edge.games.chess.positions import MOVE_COST, Break, Position
+from edge.games.chess.identities import repromoted, retyped
+from edge.games.chess.positions import Break, Explanations, Position
 from edge.games.chess.reading import EMPTY
 
 IGNORED_CHECK_COST = 7.0
 ILLEGAL_COST = 11.5  # a move seen clearly gains about 15
-RETYPED_COST = 7.0
-SWAPPED_COST = 9.0
-REPROMOTED_COST = 2.0
+LEAST_GAIN = 1.5  # at each of its squares
 RESULT_COST = 7.0
-REREAD_COST, REREAD_SQUARE_COST = 24.0, 1.0
+REREAD_COST, REREAD_SQUARE_COST = 24.0, 0.6
 
 _CENTRE = (chess.D4, chess.E4, chess.D5, chess.E5)
-
-Explanations = Iterator[tuple[Position, float]]
 
 
 def displacements(position: Position, costs: Floats, evidence: Evidence) -> Explanations:
@@ -32,16 +28,18 @@ def displacements(position: Position, costs: Floats, evidence: Evidence) -> Expl
     for origin in np.argsort(-gains[:, EMPTY])[:2]:
         for target in np.argsort(-gains[:, contents[origin]])[:2]:
             move = chess.Move(int(origin), int(target))
-            if min(gains[origin, EMPTY], gains[target, contents[origin]]) > 1.5 and (
-                _is_wrongful(position.board, move)
-            ):
+            is_seen = min(gains[origin, EMPTY], gains[target, contents[origin]]) > LEAST_GAIN
+            if is_seen and _is_wrongful(position, move):
                 yield from _illegal(position, move)
-                yield from _repromoted(position, move)
-                yield from _retyped(position, move)
+                yield from repromoted(position, move)
+                yield from retyped(position, move)
 
 
-def _is_wrongful(board: chess.Board, move: chess.Move) -> bool:
+def _is_wrongful(position: Position, move: chess.Move) -> bool:
     """Whether the move is illegal, and yet something that a player might do."""
+    board = position.board
+    if position.move and position.move.to_square == move.from_square:
+        return False  # the last move is being taken back or changed
     if board.piece_type_at(move.to_square) == chess.KING:
         return False
     if board.color_at(move.to_square) == board.color_at(move.from_square):
@@ -66,78 +64,10 @@ def _illegal(position: Position, move: chess.Move) -> Explanations:
     board.set_piece_at(move.to_square, mover)
     board.turn = not mover.color
     board.fullmove_number += board.turn == chess.WHITE
-    if mover.piece_type != chess.KING or move.to_square not in _CENTRE or cost < ILLEGAL_COST:
-        how = Break("illegal", reason)
-    else:
-        how = Break("half_signal", reason)
+    may_signal = mover.piece_type == chess.KING and move.to_square in _CENTRE
+    how = Break("half_signal" if may_signal else "illegal", reason)
     if board.kings & ~chess.BB_CENTER:  # with both kings there, it is a result
         yield position.broken_to(board, how), cost
-
-
-def _repromoted(position: Position, move: chess.Move) -> Explanations:
-    """The move is legal if its piece was promoted to something else."""
-    square, later, step = move.from_square, [move], position
-    while step.before and step.move and not (step.move.promotion and step.move.to_square == square):
-        square = step.move.from_square if step.move.to_square == square else square
-        later.insert(0, step.move)
-        step = step.before
-    if not (step.before and step.move):
-        return
-    for kind in (chess.QUEEN, chess.KNIGHT, chess.ROOK, chess.BISHOP):
-        replayed = step.before
-        for each in (chess.Move(step.move.from_square, square, kind), *later):
-            if not replayed.board.is_legal(each):
-                break
-            replayed = replayed.after(each)
-        else:
-            yield replayed, REPROMOTED_COST + MOVE_COST
-            return
-
-
-def _retyped(position: Position, move: chess.Move) -> Explanations:
-    """The move is legal if two pieces were swapped in the set-up, or if its piece was misread."""
-    mover = position.board.piece_at(move.from_square)
-    if not mover or mover.color != position.board.turn:
-        return
-    unmoved, was_read = _unmoved(position)
-    if move.from_square not in unmoved:
-        return
-    name = chess.square_name(move.from_square)
-    home = chess.BB_BACKRANKS if not was_read else chess.BB_ALL
-    for other in unmoved & position.board.occupied_co[mover.color] & home:
-        board = position.board.copy(stack=False)
-        board.set_piece_at(move.from_square, board.piece_at(other))
-        board.set_piece_at(other, mover)
-        swapped = f"The pieces on {name} and {chess.square_name(other)} are the other way round"
-        if was_read and chess.KING not in (mover.piece_type, board.piece_type_at(move.from_square)):
-            continue  # covered below, without disturbing the other piece
-        yield from _if_legal(position, board, move, swapped, SWAPPED_COST)
-    if was_read and mover.piece_type != chess.KING:
-        for kind in (chess.PAWN, chess.KNIGHT, chess.BISHOP, chess.ROOK, chess.QUEEN):
-            board = position.board.copy(stack=False)
-            board.set_piece_at(move.from_square, chess.Piece(kind, mover.color))
-            misread = f"The piece on {name} is a {chess.piece_name(kind)}"
-            yield from _if_legal(position, board, move, misread, RETYPED_COST)
-
-
-def _unmoved(position: Position) -> tuple[chess.SquareSet, bool]:
-    """The squares whose pieces have stood since the start, or since the camera last read them."""
-    squares = chess.SquareSet(position.board.occupied)
-    while position.before:
-        if position.broken and position.broken.kind == "reread":
-            return squares, True
-        if position.move:
-            squares -= chess.SquareSet(position.touched.tolist())
-        position = position.before
-    return squares, False
-
-
-def _if_legal(
-    position: Position, board: chess.Board, move: chess.Move, reason: str, cost: float
-) -> Explanations:
-    board.castling_rights, board.ep_square = board.clean_castling_rights(), None
-    if board.is_valid() and board.is_legal(move):
-        yield position.broken_to(board, Break("retyped", reason)).after(move), cost + MOVE_COST
 
 
 def result_signals(position: Position, costs: Floats) -> Explanations:
@@ -168,10 +98,8 @@ def rereadings(position: Position, evidence: Evidence) -> Explanations:
     changed = int((contents != position.contents).sum())
     for turn in chess.COLORS if changed > 2 else ():
         board = board_of(contents, turn)
-        board.chess960, board.castling_rights = (
-            position.board.chess960,
-            position.board.castling_rights,
-        )
+        board.chess960 = position.board.chess960
+        board.castling_rights = position.board.castling_rights
         board.fullmove_number = position.board.fullmove_number
         lost = Break("reread", "Too many moves were missed, so the position was read afresh")
         after = position.broken_to(board, lost)

@@ -7,7 +7,8 @@ from edge.arrays import Floats, Ints
 from edge.games.chess.evidence import SQUARES, Evidence, by_square
 from edge.games.chess.reading import EMPTY, KINGS, PAWNS, SIDES, SYMBOLS, Reading
 
-CONTRADICTED = 3.5  # the misfit from which a square no longer holds what it did
+CONTRADICTED = 3.0  # the misfit from which a square no longer holds what it did
+OTHER_KIND = 1.0
 
 _END_RANKS = np.r_[0:8, 56:64]
 
@@ -42,11 +43,14 @@ def decode(reading: Reading, kings_certain: bool = False) -> Ints:
 
 def reread(known: Ints, evidence: Evidence) -> Ints:
     """Squares that still fit keep their pieces; the pieces that have left fill the others."""
-    changed = np.flatnonzero(evidence.misfit[SQUARES, known] > CONTRADICTED)
-    contents = known.copy()
-    contents[changed] = evidence.arrive[changed].argmin(axis=1)
-    costs: Floats = evidence.arrive.copy()
+    misfit = evidence.misfit[SQUARES, known]
+    is_other_kind = (evidence.kind[SQUARES, known] > OTHER_KIND) & (evidence.same < 0.5)
+    changed = np.flatnonzero((misfit > CONTRADICTED) | is_other_kind)
+    costs: Floats = evidence.misfit + evidence.kind
     costs[np.ix_(_END_RANKS, PAWNS)] = np.inf
+    contents = known.copy()
+    not_a_king = np.where(np.isin(np.arange(len(SYMBOLS)), KINGS), np.inf, 0)
+    contents[changed] = (costs[changed] + not_a_king).argmin(axis=1)
     for side in (1, 2):
         vacant = [square for square in changed if SIDES[contents[square]] == side]
         left = [piece for piece in known[changed] if SIDES[piece] == side]

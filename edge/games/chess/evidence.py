@@ -51,6 +51,7 @@ class Evidence:
     arrive: Floats  # the cost if this stands here now, and did not then
     misfit: Floats  # how badly this fits now, by occupancy and colour alone
     fresh_misfit: Floats  # the part of that which the last reading did not have
+    kind: Floats  # how badly this kind of piece fits, if the net is taken at its word
     same: Floats  # how surely each square looks as it did
     seen: Mask
 
@@ -74,9 +75,9 @@ class Evidence:
         )
 
     def rearranged(self, squares: Ints, symbols: Ints) -> "Evidence":
-        tables = (self.stay, self.arrive, self.misfit, self.fresh_misfit)
-        stay, arrive, misfit, fresh = (table[squares][:, symbols] for table in tables)
-        return Evidence(stay, arrive, misfit, fresh, self.same[squares], self.seen[squares])
+        tables = (self.stay, self.arrive, self.misfit, self.fresh_misfit, self.kind)
+        stay, arrive, misfit, fresh, kind = (table[squares][:, symbols] for table in tables)
+        return Evidence(stay, arrive, misfit, fresh, kind, self.same[squares], self.seen[squares])
 
     def _still_owing(self, account: Account) -> Floats:
         misfit = self.misfit[SQUARES, account.contents]
@@ -121,14 +122,14 @@ class Witness:
 
     def weigh(self, reading: Reading, believed: Ints) -> Evidence:
         """`believed` is the best guess at the contents before this reading."""
-        occupancy, colour, kind = misfits(reading)
+        occupancy, colour, any_kind = misfits(reading)
         looks, weight = by_square(reading.looks), visibility(reading)[:, None]
         seen = weight[:, 0] > 0
         if self._looks is None:
             self._looks = np.full_like(looks, np.nan)
         pieces = np.flatnonzero(seen & (believed != EMPTY))
-        trust, kind_trust = self._trust(np.stack([colour, kind])[:, pieces, believed[pieces]])
-        kind *= kind_trust
+        trust, kind_trust = self._trust(np.stack([colour, any_kind])[:, pieces, believed[pieces]])
+        kind = any_kind * kind_trust
         misfit, before = occupancy + trust * colour, self._occupancy + trust * self._colour
         distance, noise = _compare(looks, self._looks, seen)
         # A white piece on a white square hardly alters it, so the net's own change counts too.
@@ -142,7 +143,7 @@ class Witness:
         self._colour = np.where(weight > 0, colour, self._colour)
         self._looks[seen] = looks[seen]
         stay, arrive, fresh = weight * stay, weight * (misfit + kind), weight * (misfit - lasting)
-        return Evidence(stay, arrive, weight * misfit, fresh, same * seen, seen)
+        return Evidence(stay, arrive, weight * misfit, fresh, weight * any_kind, same * seen, seen)
 
     def _trust(self, surprises: Floats) -> tuple[float, float]:
         """Red against blue leaves the net guessing at colours, and an odd set at kinds."""
@@ -151,7 +152,9 @@ class Witness:
         usual = rates if self._error_rates is None else self._error_rates
         self._error_rates = usual + (rates - usual) / 4
         colours, kinds = self._error_rates
-        return float(np.interp(colours, [0.02, 0.12], [1, 0.3])), float(np.interp(kinds, [0.03, 0.2], [1, 0.4]))
+        return float(np.interp(colours, [0.02, 0.12], [1, 0.3])), float(
+            np.interp(kinds, [0.03, 0.2], [1, 0.4])
+        )
 
 
 def _compare(looks: Floats, before: Floats, seen: Mask) -> tuple[Floats, float]:

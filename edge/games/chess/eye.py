@@ -5,7 +5,7 @@ import numpy as np
 from edge.arrays import Floats, Picture
 from edge.capture.source import Frame
 from edge.games.chess.reader import Reader
-from edge.games.chess.reading import Sight
+from edge.games.chess.reading import Reading, Sight
 from edge.vision.finder import Finder, whole_picture
 from edge.vision.follower import Follower
 from edge.vision.gate import Gate
@@ -16,6 +16,9 @@ BUSY_INTERVAL_S = 0.09  # between readings while something moves
 UPHEAVAL_CELLS = 28
 JUMP_CELLS = 1.0
 DARK, BRIGHT = 12, 235
+
+# The readings at which the camera's side is judged. The start position alone often misleads.
+_JUDGED_AT = (0, 6, 12, 24, 48, 96)
 
 
 def no_board_hint(picture: Picture) -> str:
@@ -29,16 +32,16 @@ def no_board_hint(picture: Picture) -> str:
 
 class Eye:
     def __init__(self, corners: Floats | None = None) -> None:
-        """`corners` says where the board is at first, as fractions of the picture."""
+        """`corners` are those of the oriented grid at first, as fractions of the picture."""
         self._corners = corners
         self.finder, self.reader = Finder(), Reader()
         self._follower: Follower | None = None
         self._gate: Gate | None = None
         self._shape: tuple[int, ...] = ()
         self._looked_t = -np.inf
+        self._readings, self._turn_ratings = 0, np.zeros(4)
         self.sees_board = False
         self.was_chosen = corners is not None
-        self._told_quarters: int | None = None
         self.others: list[Grid] = []
 
     @property
@@ -53,28 +56,34 @@ class Eye:
             self._follower, self.sees_board = None, False
         motion = self._gate.update(frame.t, picture)
         moving = motion.moving & (not last)
-        if not (motion.is_settled or (last and motion.pending.any())):
-            return Sight(moving)
         wait = BUSY_INTERVAL_S * moving.any() if self.sees_board else SEARCH_INTERVAL_S
-        if frame.t - self._looked_t < wait and not last:
-            return Sight(moving)
+        is_due = motion.is_settled and frame.t - self._looked_t >= wait
+        if not (is_due or (last and motion.pending.any())):
+            return Sight(moving, motion.reached_into)
 
         before = self.grid
         grid = self._locate(picture, in_doubt or motion.pending.sum() > UPHEAVAL_CELLS)
         self.sees_board, self._looked_t = grid is not None, frame.t
-        if grid and grid is not before:
-            if not before:
-                moving = np.zeros_like(moving)  # it was measured over the whole picture
-            self._gate.move_to(grid, picture)
-        if not grid:
+        if not (grid and self._follower):
             self._gate.looked_at(np.ones_like(moving))
-            return Sight(moving)
-        reading = self.reader.read(grid, picture)
+            return Sight(moving, motion.reached_into)
+        jumped = not before or before.offset_of(grid) > JUMP_CELLS
+        if jumped:
+            moving = np.zeros_like(moving)  # it was measured somewhere else
+            self._readings, self._turn_ratings = 0, np.zeros(4)
+        if grid is not before:
+            self._gate.move_to(grid, picture)
+        reading = self._read(grid, picture)
         # A square seen under a hand is read again when the hand has gone.
         self._gate.looked_at(~moving | (reading.hidden > 0.5))
-        jumped = not before or before.offset_of(grid) > JUMP_CELLS
-        assert self._follower
-        return Sight(moving, reading, self._follower.chequering > 0, jumped, self._told_quarters)
+        is_light = self._follower.chequering > 0
+        return Sight(moving, motion.reached_into, reading, is_light, jumped, self.was_chosen)
+
+    def _read(self, grid: Grid, picture: Picture) -> Reading:
+        if self._readings in _JUDGED_AT:
+            self._turn_ratings += self.reader.rate_turns(grid, picture)
+        self._readings += 1
+        return self.reader.read(grid, picture, int(self._turn_ratings.argmax()))
 
     def _locate(self, picture: Picture, upheaval: bool) -> Grid | None:
         if self._follower:
@@ -84,9 +93,6 @@ class Eye:
             boards.insert(0, Grid(self._corners * picture.shape[1::-1]))
         if not boards:
             return None
-        quarters = self.reader.best_turn(boards[0], picture)
-        grid = boards[0].turned(quarters)
-        self._told_quarters = None if self._corners is None else -quarters % 4
-        self.others = [board for board in boards if not grid.overlaps(board)]
-        self._follower = Follower(self.finder, grid, picture, self.others)
-        return grid
+        self.others = [board for board in boards if not boards[0].overlaps(board)]
+        self._follower = Follower(self.finder, boards[0], picture, self.others)
+        return boards[0]

@@ -7,7 +7,7 @@ from edge.capture.source import Frame
 from edge.commands import Answer
 from edge.events import Event, Status
 from edge.games.chess.eye import Eye, no_board_hint
-from edge.games.chess.table import WAITING, Table
+from edge.games.chess.table import Table
 
 LOST_S = 2.0  # a board may be out of sight this long before anyone is told
 
@@ -36,25 +36,26 @@ class ChessGame:
             self._table.scorer.arbiter.answer(command.choice)
 
     def finish(self) -> list[Event]:
-        return self._step(self._frame, final=True) if self._frame else []
+        return self._step(self._frame, final=True) + self._table.finish() if self._frame else []
 
     def _step(self, frame: Frame, final: bool) -> list[Event]:
-        was_alone = not self.eye.others
+        eye, was_alone = self.eye, not self.eye.others
         # A grid that is a row out shows no start position, so it is checked until one is seen.
-        sight = self.eye.see(
-            frame, final, self._table.status is WAITING and not self.eye.was_chosen
-        )
+        sight = eye.see(frame, final, in_doubt=not (self._table.is_playing or eye.was_chosen))
         events = list(self._table.see(frame.t, sight, final))
-        if was_alone and self.eye.others and not self.eye.was_chosen:
+        if was_alone and eye.others and not eye.was_chosen:
             events.insert(0, TWO_BOARDS)
-        status = self._status
-        if self.eye.sees_board:
-            self._seen_t = frame.t
-            status = status if final and status else self._table.status
-        elif frame.t - self._seen_t >= LOST_S or (final and not status):
-            if not status or status.state != "no_board":
-                status = Status("no_board", f"No board found. {no_board_hint(frame.picture)}")
+        status = self._status_at(frame, final)
         if status and status != self._status:
             events.append(status)
-        self._status = status
+            self._status = status
         return events
+
+    def _status_at(self, frame: Frame, final: bool) -> Status | None:
+        if self.eye.sees_board:
+            self._seen_t = frame.t
+            return self._table.status(frame.t, final)
+        is_told = self._status and self._status.state == "no_board"
+        if not is_told and (frame.t - self._seen_t >= LOST_S or (final and not self._status)):
+            return Status("no_board", f"No board found. {no_board_hint(frame.picture)}")
+        return None

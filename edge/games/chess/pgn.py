@@ -41,7 +41,7 @@ class Part:
     def revise(self, revision: events.Revision, t: float) -> None:
         if isinstance(revision, events.Takeback):
             self.taken_back.append(self.moves)
-        shared = _shared(self.moves, revision.moves)
+        shared = shared_length(self.moves, revision.moves)
         times = [ply.t for ply in self.plies] + [t] * len(revision.moves)
         fresh = list(enumerate(revision.moves))[shared:]
         self.plies[shared:] = [Ply(uci, times[index]) for index, uci in fresh]
@@ -66,7 +66,7 @@ class Part:
         for index, line in enumerate(lines):
             if any(line == other[: len(line)] for other in lines[:index]):
                 continue
-            shared = _shared(self.moves, line)
+            shared = shared_length(self.moves, line)
             undone = [chess.Move.from_uci(uci) for uci in line[shared:]]
             if shared < len(self.plies):
                 nodes[shared].add_line(undone, starting_comment="Taken back:")
@@ -75,7 +75,7 @@ class Part:
         return game.accept(chess.pgn.StringExporter()) + "\n"
 
 
-def _shared(mine: Iterable[str], theirs: Iterable[str]) -> int:
+def shared_length(mine: Iterable[str], theirs: Iterable[str]) -> int:
     pairs = zip(mine, theirs, strict=False)
     return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 

@@ -63,11 +63,8 @@ class PhotoReader:
         return Photo(picture, grid, contents, np.flatnonzero(chances < CERTAIN).tolist())
 
     def _read_twice(self, grid: Grid, picture: Picture) -> Reading:
-        quarters = self._reader.best_turn(grid, picture)
-        facing = grid.turned(quarters)
-        plain, mirrored = (self._reader.read(facing, picture, flip) for flip in (False, True))
-        chances, hidden = (
-            (plain.chances + mirrored.chances) / 2,
-            (plain.hidden + mirrored.hidden) / 2,
+        quarters = int(self._reader.rate_turns(grid, picture).argmax())
+        one, other = (self._reader.read(grid, picture, quarters, flip) for flip in (False, True))
+        return Reading(
+            (one.chances + other.chances) / 2, (one.hidden + other.hidden) / 2, one.looks
         )
-        return Reading(chances, hidden, plain.looks).turned(-quarters)

@@ -1,5 +1,6 @@
 """The tree of positions that a game may have passed through."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -23,6 +24,11 @@ PROMOTION_COSTS = {
 
 MOST_SQUARES = 4  # that a move touches
 NO_SQUARE = 64
+
+
+def faults(board: chess.Board) -> chess.Status:
+    """What keeps a game from going on from here. That no game could reach it is no fault."""
+    return board.status() & ~(chess.STATUS_TOO_MUCH_MATERIAL | chess.STATUS_IMPOSSIBLE_CHECK)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +62,10 @@ class Position:
         self.move = step if isinstance(step, chess.Move) else None
         self.broken = step if isinstance(step, Break) else None
         self.depth: int = before.depth + 1 if before else 0
+        # How many runs of legal moves have been broken off on the way here.
+        self.breaks: int = (
+            before.breaks + (before.is_in_order and not self.is_recordable) if before else 0
+        )
         self._after: WeakValueDictionary[chess.Move | str, Position] = WeakValueDictionary()
 
     @cached_property
@@ -75,8 +85,7 @@ class Position:
 
     @cached_property
     def is_lawful(self) -> bool:
-        """Whether other programs would accept a game that starts here."""
-        return self.board.is_valid()
+        return not faults(self.board)
 
     @property
     def is_recordable(self) -> bool:
@@ -84,10 +93,13 @@ class Position:
         return bool(self.before and self.move and self.before.is_lawful)
 
     @property
+    def is_in_order(self) -> bool:
+        return self.is_recordable or not self.before
+
+    @property
     def resumes(self) -> bool:
         """Whether this is the first legal move after a break."""
-        before = self.before
-        return bool(self.is_recordable and before and before.depth and not before.is_recordable)
+        return bool(self.is_recordable and self.before and not self.before.is_in_order)
 
     @cached_property
     def touched(self) -> Ints:
@@ -157,3 +169,7 @@ class Position:
             path.append(position)
             position = position.before
         return path[::-1]
+
+
+# Positions that might explain a reading, each with the cost of getting there.
+Explanations = Iterator[tuple[Position, float]]

@@ -13,7 +13,7 @@ WINDOW = Window(cell_pixels=32, margin=1, far_margin=2)
 ROWS = slice(WINDOW.far_margin, WINDOW.far_margin + 8)
 COLUMNS = slice(WINDOW.margin, WINDOW.margin + 8)
 
-CLEAR_PERSPECTIVE = 0.06
+CLEAR_PERSPECTIVE = 0.06  # in Grid.nearness
 
 
 def playing_area(view: Picture) -> Picture:
@@ -22,33 +22,37 @@ def playing_area(view: Picture) -> Picture:
 
 
 class Reader:
+    """The net reads best with the camera's side of the board at the bottom of its view."""
+
     def __init__(self) -> None:
         self.model = Model("chess_reader")
 
-    def read(self, grid: Grid, picture: Picture, mirrored: bool = False) -> Reading:
-        """Laid out as the grid is. `mirrored` shows the net a mirror image, for a second opinion."""
-        view = grid.rectify(picture, WINDOW)
+    def read(self, grid: Grid, picture: Picture, quarters: int, mirrored: bool = False) -> Reading:
+        """Laid out as the grid is, however the net's view is turned or mirrored."""
+        view = grid.turned(quarters).rectify(picture, WINDOW)
         squares = playing_area(view)
         logits, _features = self.model(cv2.flip(view, 1) if mirrored else view, squares)
-        logits = logits[ROWS, COLUMNS][:, :: -1 if mirrored else 1]
+        logits = np.rot90(logits[ROWS, COLUMNS][:, :: -1 if mirrored else 1], -quarters)
         odds = np.exp(logits[..., :-1] - logits[..., :-1].max(axis=-1, keepdims=True))
         out_of_frame = ~inside(grid.centres, picture).reshape(8, 8)
         hidden = np.maximum(sigmoid(logits[..., -1]), out_of_frame)
-        return Reading(odds / odds.sum(axis=-1, keepdims=True), hidden, _looks(squares))
+        return Reading(odds / odds.sum(axis=-1, keepdims=True), hidden, _looks(squares, -quarters))
 
-    def best_turn(self, grid: Grid, picture: Picture) -> int:
-        """The quarter turns that put the camera's side at the bottom, where the net reads best."""
+    def rate_turns(self, grid: Grid, picture: Picture) -> Floats:
+        """How well each quarter turn puts the camera's side at the bottom."""
         if grid.nearness.max() > CLEAR_PERSPECTIVE:
-            return int(grid.nearness.argmax())
+            return grid.nearness * 100
         # From overhead, or in a picture that is already straightened, only the pieces can tell.
-        readings = [self.read(grid.turned(quarters), picture) for quarters in range(4)]
-        return int(np.argmax([np.log(each.chances.max(axis=-1)).sum() for each in readings]))
+        readings = [self.read(grid, picture, quarters) for quarters in range(4)]
+        return np.array(
+            [np.log(each.chances.max(-1) * each.sides.max(-1)).sum() for each in readings]
+        )
 
 
-def _looks(squares: Picture) -> Floats:
+def _looks(squares: Picture, quarters: int) -> Floats:
     """The middle of each square as 5x5 colours, on a scale where light adds rather than scales."""
     small = cv2.resize(squares, (64, 64), interpolation=cv2.INTER_AREA).astype(np.float32)
-    levels = np.log(small + 0.25 * small.mean() + 1)
+    levels = np.log(np.rot90(small, quarters) + 0.25 * small.mean() + 1)
     patches = cv2.blur(levels, (2, 2)).reshape(8, 8, 8, 8, 3)[:, 2:7, :, 2:7]
     spread = levels.std(axis=(0, 1)).mean() + 0.02
     return np.asarray(patches.transpose(0, 2, 1, 3, 4).reshape(8, 8, -1, 3) / spread)

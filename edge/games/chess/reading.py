@@ -38,10 +38,11 @@ class Sight:
     """What a frame shows of the board, in the layout of the reading."""
 
     moving: Mask
+    reached_into: Mask  # edge squares with what may be a hand just outside
     reading: Reading | None = None  # only when something has changed
     first_is_light: bool = True  # the top left square
     jumped: bool = False  # the board may have been turned since the last reading
-    quarters: int | None = None  # that orient the reading, if the user has named the corners
+    is_oriented: bool = False  # the user has named the corners
 
 
 def code_of(piece: chess.Piece | None) -> int:

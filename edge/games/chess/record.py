@@ -31,9 +31,10 @@ class Record:
 
     def begin(self, position: Position) -> Event:
         self._open_part(position)
-        board = position.board
-        variant = "chess960" if board.chess960 else "standard"
-        return events.GameStarted(self.game_id, board.fen(), variant, self._start.kind)
+        board, kind = position.board, self._start.kind
+        return events.GameStarted(
+            self.game_id, board.fen(), "chess960" if board.chess960 else "standard", kind
+        )
 
     def extend(
         self, position: Position, lead: Callable[[Position], float], unordered: range

@@ -12,7 +12,7 @@ from edge.games.chess.arbiter import Arbiter
 from edge.games.chess.evidence import by_square, visibility
 from edge.games.chess.orientation import match
 from edge.games.chess.positions import Position
-from edge.games.chess.reading import EMPTY, Reading
+from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.record import Record
 from edge.games.chess.starts import STANDARD, Start
 from edge.games.chess.tracker import Tracker
@@ -46,13 +46,13 @@ class Scorer:
         self.tracker.observe(t, reading, moving, self.record.told)
         self._swept_t = min(self._swept_t, t) if self._looks_swept(reading) else np.inf
 
-    def decide(self, t: float, moving: Mask, final: bool = False) -> Iterator[Event]:
+    def decide(self, t: float, sight: Sight, final: bool = False) -> Iterator[Event]:
         record = self.record
-        self.tracker.tick(t, self._oriented(moving))
+        self.tracker.tick(t, self._oriented(sight.moving), self._oriented(sight.reached_into))
         if self.start.is_ready and not self.has_begun:
             yield record.begin(self.start.root)
         target = self.tracker.worth_telling(t, record.told, final)
-        if target is not record.told and self._is_play(target, final):
+        if target is not record.told and self._is_play(target):
             yield from self._tell(t, target)
         told = record.told
         if self.tracker.best.position is told:
@@ -86,13 +86,13 @@ class Scorer:
             reason = "checkmate" if told.board.is_check() else "stalemate"
         yield events.GameEnded(self.record.game_id, result, reason)
 
-    def _is_play(self, target: Position, final: bool) -> bool:
+    def _is_play(self, target: Position) -> bool:
         """Setting the pieces up, before a game or after one, makes no moves."""
         steps = target.since(target.fork_with(self.record.told).depth)
-        moves = [step for step in steps if step.is_recordable and not _is_homeward(step)]
+        is_play = [step.is_recordable and not _is_homeward(step) for step in steps]
         if not self.has_begun:
-            return len(moves) >= (1 if final or self.start.kind != "standard" else 2)
-        return bool(moves) or not any(step.resumes for step in steps)
+            return sum(is_play) >= (2 if self.start.kind == "standard" else 1)
+        return all(any(is_play[index:]) for index, step in enumerate(steps) if step.resumes)
 
     def _tell(self, t: float, target: Position) -> Iterator[Event]:
         record, best = self.record, self.tracker.best

@@ -19,7 +19,7 @@ STANDARD = contents_of(chess.Board())
 
 # The squares that may differ from a start, for each piece in it: misread, hidden or played.
 NEARLY, READY = 1 / 4, 1 / 8
-REVERSED_COST = 2.0
+REVERSED_COST = 5.5
 UNLIKELY_MIRROR_COST = 6.5
 SHUFFLED_GAIN = 18.0  # nats by which the back ranks must look like Chess960
 
@@ -77,7 +77,7 @@ def camera_start(reading: Reading, sight: Sight) -> Start | None:
     if (reading.hidden > 0.5).sum() > 2:
         return None
     guess = guess_quarters(reading, sight.first_is_light)
-    orientation = Orientation(guess if sight.quarters is None else sight.quarters)
+    orientation = Orientation(0 if sight.is_oriented else guess)
     contents = decode(orientation.apply(reading), kings_certain=True)
     root = Position(chess.Board.empty())
     boards = [board_of(contents, turn) for turn in chess.COLORS]

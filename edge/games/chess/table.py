@@ -16,9 +16,8 @@ REARRANGED = 9.0  # the misfit from which a position read by camera is read agai
 
 WAITING = Status("waiting", "Board found. Set up the pieces to start a game.")
 RECORDING = Status("recording", "Recording.")
-LOST = Status(
-    "unsure", "No legal moves lead to this position. Recording goes on from the next move."
-)
+LOST = Status("unsure", "Moves were missed. Recording goes on from the position as it looks.")
+PUZZLED = Status("unsure", "The board does not look like the record. Check the last moves.")
 
 
 class Table:
@@ -33,18 +32,23 @@ class Table:
         self._may_be_mid_game = True
 
     @property
-    def status(self) -> Status:
-        if not self.scorer or not self.scorer.has_begun:
+    def is_playing(self) -> bool:
+        return bool(self.scorer and self.scorer.has_begun)
+
+    def status(self, t: float, final: bool) -> Status:
+        if not (self.scorer and self.scorer.has_begun):
             return WAITING
         broken = self.scorer.record.told.broken
-        return LOST if broken and broken.kind == "reread" else RECORDING
+        if broken and broken.kind == "reread":
+            return LOST
+        return PUZZLED if self.scorer.tracker.is_puzzled(t, final) else RECORDING
 
     def see(self, t: float, sight: Sight, final: bool = False) -> Iterator[Event]:
         if sight.reading and (sight.reading.hidden > 0.5).sum() < MOSTLY_HIDDEN:
             yield from self._observe(t, sight.reading, sight)
         if scorer := self.scorer:
             had_begun = scorer.has_begun
-            yield from scorer.decide(t, sight.moving, final)
+            yield from scorer.decide(t, sight, final)
             if scorer.has_begun and not had_begun:
                 self._games += 1
                 self._may_be_mid_game, self._given = False, None
@@ -52,32 +56,40 @@ class Table:
                     yield Status("warning", scorer.start.warning)
             if scorer.is_over:
                 self.scorer = None
-        if final and self.scorer:
-            yield from self.scorer.end("the recording ended")
+
+    def finish(self) -> list[Event]:
+        return list(self.scorer.end("the recording ended")) if self.scorer else []
 
     def _observe(self, t: float, reading: Reading, sight: Sight) -> Iterator[Event]:
         self._notice_setting_up(reading)
         if start := self._new_start(reading, sight):
-            if self.scorer:
-                yield from self.scorer.end("the pieces were set up again", put_away=True)
-            self._open(start, reading)
+            yield from self._restart(start, reading)
         if scorer := self.scorer:
             scorer.observe(t, reading, sight.moving, sight.jumped and not start)
             if scorer.start.is_guess and not scorer.has_begun and self._is_rearranged(scorer):
                 self.scorer = None
-        if not self.scorer and self._may_be_mid_game and not self._given:
-            if guess := camera_start(reading, sight):
-                self._open(guess, reading)
+        may_guess = not self.scorer and self._may_be_mid_game and not self._given
+        if may_guess and (guess := camera_start(reading, sight)):
+            self._open(guess, reading)
 
-    def _open(self, start: Start, reading: Reading) -> None:
+    def _restart(self, start: Start, reading: Reading) -> Iterator[Event]:
+        old = self.scorer
+        is_blank = old and old.record.part == 1 and not old.record.plies
+        if old and is_blank and old.furthest.key == start.root.key:
+            # No move has been played, so this is still the game that was announced.
+            self._open(start, reading, old.record.game_id).record.begin(start.root)
+            return
+        if old:
+            yield from old.end("the pieces were set up again", put_away=True)
+        self._open(start, reading)
+
+    def _open(self, start: Start, reading: Reading, game_id: str = "") -> Scorer:
         # Only at start-up can a difference from the start be moves that were already played.
-        lasting = (
-            None
-            if self._may_be_mid_game and not start.is_guess
-            else start.orientation.apply(reading)
-        )
-        game_id = f"{self._id_prefix}-{self._games + 1}"
+        is_start_up = self._may_be_mid_game and not start.is_guess
+        lasting = None if is_start_up else start.orientation.apply(reading)
+        game_id = game_id or f"{self._id_prefix}-{self._games + 1}"
         self.scorer = Scorer(game_id, start, Tracker(start.lines, lasting), self._tournament)
+        return self.scorer
 
     def _notice_setting_up(self, reading: Reading) -> None:
         if self._may_be_mid_game and (reading.hidden > 0.5).sum() <= 2:
@@ -101,12 +113,9 @@ class Table:
             is_nearer = start.is_ready or start.differing < scorer.start.differing - 0.9
             return start if is_nearer or scorer.start.is_guess else None
         away = ((scorer.furthest.contents == EMPTY) != (STANDARD == EMPTY)).sum()
-        best = scorer.tracker.best.position
-        is_lost = scorer.record.part > 1 or (
-            scorer.record.plies and best.depth and not best.is_recordable
-        )
-        is_turned = start.orientation != scorer.start.orientation and scorer.record.plies
-        is_new = away >= FAR_FROM_START + start.differing or is_lost or is_turned
+        best, likeliest = scorer.tracker.best, min(start.lines, key=lambda line: line.cost)
+        is_turned = (start.orientation, likeliest.facing) != (scorer.start.orientation, best.facing)
+        is_new = away >= FAR_FROM_START + start.differing or is_turned or best.position.breaks
         return start if start.is_ready and is_new else None
 
 

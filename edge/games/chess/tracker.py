@@ -25,6 +25,7 @@ ONE_SQUARE, TWO_SQUARES = 5.0, 8.5
 MOST_DOUBT = 5.0
 
 RESTING_HAND_S = 1.5
+PUZZLED_S = 3.0
 CONFIRM_S = 0.3  # from when the piece was let go
 
 _AROUND = np.array([[chess.square_distance(a, b) <= 1 for b in range(64)] for a in range(64)])
@@ -40,7 +41,7 @@ class Tracker:
         # Of the best line, in the latest reading.
         self.misfit = self._usual_misfit = self._unexplained = 0.0
         self._seen, self._hand, self._pawns = np.zeros((3, 64), bool)
-        self._leading_t, self._let_go_t = 0.0, np.inf
+        self._leading_t, self._let_go_t, self._puzzled_t = 0.0, np.inf, np.inf
 
     @property
     def best(self) -> Line:
@@ -61,18 +62,25 @@ class Tracker:
             self.lines = sorted(map(self._faded, self.lines), key=lambda line: line.cost)
         evidence, contents = best.facing.apply(evidence), best.position.contents
         self.misfit = float(evidence.misfit[SQUARES, contents].sum())
-        self._usual_misfit += (self.misfit - self._usual_misfit) / 8
         self._unexplained = float(evidence.fresh_misfit[SQUARES, contents].sum())
+        is_unsettled = self.misfit > TWO_SQUARES + 2 * self._usual_misfit
+        self._puzzled_t = min(self._puzzled_t, t) if is_unsettled else np.inf
+        self._usual_misfit += min(self.misfit - self._usual_misfit, TWO_SQUARES) / 6
         self._seen = evidence.seen
         self._hand = by_square(reading.hidden > 0.5)[best.facing.squares]
         self._pawns = np.isin(by_square(reading.chances).argmax(axis=1)[best.facing.squares], PAWNS)
 
-    def tick(self, t: float, moving: Mask) -> None:
+    def tick(self, t: float, moving: Mask, reached_into: Mask) -> None:
         """For every frame, whether it was read or not."""
         if t < self._let_go_t and self._is_in_view():
-            busy = self._hand | by_square(moving)[self.best.facing.squares]
-            if not self._is_near_the_piece(busy):
+            squares = self.best.facing.squares
+            is_held = by_square(reached_into)[squares][self._landings()].any()
+            if not (is_held or self._is_near_the_piece(self._hand | by_square(moving)[squares])):
                 self._let_go_t = t
+
+    def is_puzzled(self, t: float, final: bool) -> bool:
+        """Whether even the best line has fitted the board badly for a while."""
+        return t - self._puzzled_t >= (0 if final else PUZZLED_S)
 
     def lead(self, position: Position) -> float:
         """How much better the best line through the position is than the best that avoids it."""
@@ -83,7 +91,7 @@ class Tracker:
     def worth_telling(self, t: float, told: Position, final: bool) -> Position:
         """The furthest position on the best line that the record should now reach."""
         best = self.best.position
-        if best is told or self._unexplained > TWO_SQUARES + self._usual_misfit:
+        if best is told or self._puzzled_t <= t:
             return told
         reached = fork = best.fork_with(told)
         if fork is not told and self.lead(told) > (0 if final else -REVISE_LEAD):
@@ -91,8 +99,10 @@ class Tracker:
         rested = final or t - self._leading_t >= RESTING_HAND_S
         is_put_down = self._is_in_view() and (rested or not self._is_near_the_piece(self._hand))
         for position in best.since(fork.depth):
-            needed = RESUME_LEAD if position.resumes else 0.2 if final else TELL_LEAD
-            if self.lead(position) < needed or (position is best and not is_put_down):
+            is_doubtful = self.lead(position) < (0 if final else TELL_LEAD)
+            if is_doubtful or (position is best and not is_put_down):
+                break
+            if position.resumes and self._lead_over_unbroken(position) < RESUME_LEAD:
                 break
             reached = position
         if reached is fork and not final:
@@ -105,7 +115,9 @@ class Tracker:
         """Whether the move that led here is beyond doubt, and complete."""
         best, unexplained = self.best.position, max(self._unexplained, self.best.account.paid.sum())
         if position is best:
-            complete = self._let_go_t < np.inf and unexplained < ONE_SQUARE and not self._may_be_begun()
+            complete = (
+                self._let_go_t < np.inf and unexplained < ONE_SQUARE and not self._may_be_begun()
+            )
             return bool(complete and self.lead(position) >= CONFIRM_LEAD)
         if unexplained >= TWO_SQUARES or self.lead(position) < CONFIRM_LEAD:
             return False
@@ -115,13 +127,20 @@ class Tracker:
         held = position is not self.best.position or t - self._let_go_t >= CONFIRM_S
         return held and self.is_sure(position)
 
+    def _lead_over_unbroken(self, position: Position) -> float:
+        """A new part cannot be withdrawn, so a legal explanation must be well behind."""
+        rivals = (line.cost for line in self.lines if line.position.breaks < position.breaks)
+        return next(rivals, MARGIN)
+
     def _is_in_view(self) -> bool:
         return bool(self._seen[self.best.position.touched].all())
 
-    def _is_near_the_piece(self, squares: Mask) -> bool:
+    def _landings(self) -> Ints:
         position = self.best.position
-        landings = position.touched[position.contents[position.touched] != EMPTY]
-        return bool((_AROUND[landings] & squares).any())
+        return np.asarray(position.touched[position.contents[position.touched] != EMPTY])
+
+    def _is_near_the_piece(self, squares: Mask) -> bool:
+        return bool((_AROUND[self._landings()] & squares).any())
 
     def _may_be_begun(self) -> bool:
         """A rook before its king castles, or a pawn not yet swapped."""
@@ -133,7 +152,8 @@ class Tracker:
         mover = before.contents[move.from_square]
         castlings = (before.changes(each) for each in before.board.generate_castling_moves())
         return not before.board.is_castling(move) and any(
-            move.from_square in changes and changes.get(move.to_square) == mover for changes in castlings
+            move.from_square in changes and changes.get(move.to_square) == mover
+            for changes in castlings
         )
 
     def _faded(self, line: Line) -> Line:

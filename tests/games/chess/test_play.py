@@ -81,7 +81,7 @@ def test_promotion_to_the_piece_that_is_seen(scene, san):
     assert main_line(only_game(game.record(PROMOTING))) == game.moves
 
 
-@pytest.mark.parametrize(("next_move", "promotion"), [("b8b1", "b7b8q"), ("b8c6", "b7b8n")])
+@pytest.mark.parametrize(("next_move", "promotion"), [("b8b4", "b7b8q"), ("b8c6", "b7b8n")])
 def test_a_pawn_left_on_the_last_rank_is_what_it_moves_as(scene, next_move, promotion):
     game = scene(PROMOTING)
     game.shifts(f"b7b8 g7g6 {next_move} g6g5")

@@ -8,8 +8,9 @@ import pytest
 from edge import events
 from edge.capture.source import Frame
 from tests.support import main_line, of_type, only_game
-from tools.evaluate.composed import composed_game, tally
+from tools.evaluate.composed import composed_game
 from tools.evaluate.scoring import record
+from tools.evaluate.tally import tally
 
 OPENING = "e4 e5 Qh5 Nc6 Bc4 Qe7"
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from edge import events
 from edge.events import Entry
 from edge.games.chess.pgn import Scoresheet
+from edge.games.chess.positions import faults
 from edge.games.chess.reading import SYMBOLS, Reading, Sight, contents_of
 from edge.games.chess.table import Table
 from tests.support import main_line, of_type, only_game, recorded_games
@@ -31,7 +32,8 @@ class Feed:
         odds = 1 + sureness * np.eye(len(SYMBOLS))[grid]
         reading = Reading(odds / odds.sum(axis=-1, keepdims=True), 1.0 * hidden, LOOKS[grid])
         self.t += seconds
-        for event in self.table.see(self.t, Sight(STILL, reading), final):
+        seen = list(self.table.see(self.t, Sight(STILL, STILL, reading), final))
+        for event in seen + (self.table.finish() if final else []):
             self.entries.append(Entry("test", len(self.entries) + 1, self.t, event))
             self.sheet.add(self.entries[-1])
             self.check(event)
@@ -50,7 +52,7 @@ class Feed:
     def folded(self):
         part = self.sheet.parts[-1]
         board = chess.Board(part.fen, chess960=part.started.variant == "chess960")
-        assert board.is_valid()
+        assert not faults(board)
         for uci in part.moves:
             board.push_uci(uci)
         return board
