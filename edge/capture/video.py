@@ -21,7 +21,11 @@ class Video:
         require_content(path)
         self._path, self._fps = path, fps
         # An absolute path cannot be taken for one of FFmpeg's protocols.
-        self._capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+        name = str(path.absolute())
+        with path.open("rb") as file:
+            # OpenCV crashes on a name that is not UTF-8.
+            safe_name = name if name.isprintable() else f"/dev/fd/{file.fileno()}"
+            self._capture = cv2.VideoCapture(safe_name, cv2.CAP_FFMPEG)
         if not self._capture.isOpened() or self._capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_AS_VIDEO:
             cut_off = "the video is cut off before its index, so none of it can be played"
             raise InputError(f"{path}: {cut_off if is_cut_off(path) else 'not a playable video'}")

@@ -79,6 +79,7 @@ def _with_corners_joined(words: list[str]) -> list[str]:
 
 def main() -> int:
     os.environ.update(_OPENCV | dict(os.environ))
+    sys.stdout.reconfigure(errors="surrogateescape")  # type: ignore[union-attr]
     logging.basicConfig(level=logging.INFO, format="tablesight: %(message)s")
     options = _parser().parse_args(_with_corners_joined(sys.argv[1:]))
     try:

@@ -15,6 +15,7 @@ from edge.errors import InputError
 from edge.games.chess.annotate import annotated
 from edge.games.chess.photo import Photo, PhotoReader
 from edge.links.console import say
+from edge.native import stderr_muted
 
 _log = logging.getLogger(__name__)
 
@@ -49,7 +50,8 @@ def main(options: Namespace) -> int:
 
 
 def _read(reader: PhotoReader, path: Path) -> Photo:
-    picture = load_photo(path)
+    with stderr_muted():  # libpng and libjpeg would repeat our error
+        picture = load_photo(path)
     try:
         return reader.read(picture)
     except InputError as error:

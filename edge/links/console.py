@@ -28,8 +28,16 @@ def print_json(entries: Iterator[Entry]) -> None:
 
 
 def print_pgn(entries: Iterator[Entry]) -> None:
+    """A board that was set up and never played on is printed only if there is nothing else."""
+    blank, printed = None, False
     for sheet in games_in(_with_doubts_logged(entries)):
-        say(sheet.pgn())
+        if any(part.plies or part.taken_back for part in sheet.parts):
+            say(sheet.pgn())
+            printed = True
+        else:
+            blank = blank or sheet
+    if blank and not printed:
+        say(blank.pgn())
 
 
 def print_play(entries: Iterator[Entry]) -> None:

@@ -16,16 +16,17 @@ SETTLE_S = 0.06
 LINGER_S = 0.3  # what may be an arm must rest this long to be worth a look
 SEPARATE_VIEWS_S = 0.45  # frames further apart than this say nothing about motion
 PATIENCE_S = 2.0  # a flicker or a shaking camera must not hold a change back for ever
-FAMILIAR_S = 8.0  # what stays this long beside the region is no hand
+FAMILIAR_S = 6.0  # what stays this long beside the region is no hand
 ARM_CELLS = 9
-HAND_CELLS = 1.15  # more than the head of a leaning piece covers
+HAND_CELLS = 0.95
 
 # Mean differences over a cell, in standard deviations of the region.
 MOVING, CHANGED, INTRUDING, MOST_NOISE = 0.07, 0.1, 0.25, 0.15
 
-_WINDOW = Window(cell_pixels=12, margin=1, far_margin=1)
+_MARGIN = 2
+_WINDOW = Window(cell_pixels=12, margin=_MARGIN, far_margin=_MARGIN)
 _SAMPLES = 4  # a cell, each way
-_INNER = np.s_[1:-1, 1:-1]
+_INNER = np.s_[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -42,10 +43,10 @@ class Gate:
 
     def __init__(self, region: Grid, picture: Picture) -> None:
         self._size = region.view_size(_WINDOW)
-        self._cells = (region.cells + 2, region.cells + 2)
+        self._cells = (region.cells + 2 * _MARGIN, region.cells + 2 * _MARGIN)
         self._t = -np.inf
         self.move_to(region, picture)
-        self._looked = np.full_like(self._view, 99)
+        self._looked, self._familiar = np.full_like(self._view, 99), self._view.copy()
         self._moved_t, self._same_t = np.full((2, region.cells, region.cells), -np.inf)
         self._familiar_t = np.full(self._cells, -np.inf)
 
@@ -68,14 +69,13 @@ class Gate:
         return Motion(moving, pending, self._reached_into(), is_settled)
 
     def move_to(self, region: Grid, picture: Picture) -> None:
-        """Watch another region from this, the latest frame, on."""
+        """Follow the region a short way, from this, the latest frame, on."""
         self._to_picture = region.view_to_picture(_WINDOW)
         self._view = self._shrink(picture)
-        self._familiar = self._view.copy()
 
     def looked_at(self, cells: Mask) -> None:
         """Take the latest frame as what these cells are known to look like."""
-        self._copy_view(np.pad(cells, 1), self._looked)
+        self._copy_view(np.pad(cells, _MARGIN), self._looked)
         self._same_t[cells] = self._t
 
     def _reached_into(self) -> Mask:
@@ -86,8 +86,11 @@ class Gate:
         self._familiar_t[strange == 0] = self._t
         if strange.any():
             self._copy_view(self._t - self._familiar_t > FAMILIAR_S, self._familiar)
+        # A hand is wide both beside the cell and further out; the head of a leaning piece is not.
         beside = cv2.boxFilter(strange, -1, (3, 3), normalize=False)
-        return np.asarray(beside[_INNER] > HAND_CELLS)
+        strange[1:-1, 1:-1] = 0
+        further = cv2.boxFilter(strange, -1, (5, 5), normalize=False)
+        return np.asarray(np.minimum(beside, further)[_INNER] > HAND_CELLS)
 
     def _moving_within(self, seconds: float) -> Mask:
         moved = (self._t - self._moved_t < seconds).astype(np.uint8)
@@ -107,7 +110,8 @@ class Gate:
         view = cv2.warpPerspective(picture, self._to_picture, self._size, flags=flags)
         grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY).astype(np.float32)
         small = cv2.resize(grey, (self._cells[0] * _SAMPLES,) * 2, interpolation=cv2.INTER_AREA)
-        mean, spread = cv2.meanStdDev(small[_SAMPLES:-_SAMPLES, _SAMPLES:-_SAMPLES])
+        edge = _MARGIN * _SAMPLES
+        mean, spread = cv2.meanStdDev(small[edge:-edge, edge:-edge])
         return np.asarray((small - mean.item()) / (spread.item() + 4), np.float32)
 
     def _difference(self, view: Floats, other: Floats) -> Floats:

@@ -1,8 +1,5 @@
 """Runs the int8 TFLite models."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +7,7 @@ import cv2
 import numpy as np
 
 from edge.arrays import Floats, Picture
+from edge.native import stderr_muted
 
 INPUT_LIMIT = 4  # standard deviations
 
@@ -28,23 +26,10 @@ def standard_levels(sample: Picture) -> Floats:
 def load_interpreter(path: Path) -> Any:
     from ai_edge_litert.interpreter import Interpreter
 
-    with _stderr_muted():
+    with stderr_muted():  # LiteRT announces its delegate
         interpreter = Interpreter(str(path), num_threads=1)
         interpreter.allocate_tensors()
     return interpreter
-
-
-@contextmanager
-def _stderr_muted() -> Iterator[None]:
-    """LiteRT announces its delegate from C++, and has no setting to stop that."""
-    saved = os.dup(2)
-    try:
-        with Path(os.devnull).open("w") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
 
 
 class Model:

@@ -48,9 +48,11 @@ def test_events_follow_the_interface(demo_events, demo_moves):
     [
         ("from a pi.h264", QUICK),
         ("Partie à l'été 100%d.MP4", QUICK),
+        (os.fsdecode(b"caf\xe9.mp4"), QUICK),
         ("webcam.avi", ("-c:v", "mjpeg", "-q:v", 4)),
         ("long sound.mkv", ("-f", "lavfi", "-i", "sine=d=30", *QUICK)),
     ],
+    ids=["raw", "accents", "latin-1", "mjpeg", "long sound"],
 )
 def test_videos_as_people_bring_them(tablesight, ffmpeg, tmp_path, demo_moves, name, options):
     ffmpeg(*OPENING, *options, f"file:{tmp_path / name}")

@@ -13,7 +13,7 @@ from edge.games.chess.positions import Break, Explanations, Position
 from edge.games.chess.reading import EMPTY
 
 IGNORED_CHECK_COST = 7.0
-ILLEGAL_COST = 11.5  # a move seen clearly gains about 15
+ILLEGAL_COST = 10.5  # a move seen clearly gains 13 to 15
 LEAST_GAIN = 1.5  # at each of its squares
 RESULT_COST = 7.0
 REREAD_COST, REREAD_SQUARE_COST = 24.0, 0.6
@@ -68,6 +68,30 @@ def _illegal(position: Position, move: chess.Move) -> Explanations:
     how = Break("half_signal" if may_signal else "illegal", reason)
     if board.kings & ~chess.BB_CENTER:  # with both kings there, it is a result
         yield position.broken_to(board, how), cost
+
+
+def illegal_castlings(position: Position, costs: Floats) -> Explanations:
+    """Castling without the right to, or out of, through or into check."""
+    side, contents = position.board.turn, position.contents
+    home = 0 if side == chess.WHITE else 56
+    king = chess.E1 + home
+    for corner, crossed, landing in (home + np.array([[7, 5, 6], [0, 3, 2]])).tolist():
+        pieces = [position.board.piece_at(square) for square in (king, corner, crossed, landing)]
+        if pieces != [chess.Piece(chess.KING, side), chess.Piece(chess.ROOK, side), None, None]:
+            continue
+        if costs[king, EMPTY] > costs[king, contents[king]] or position.board.is_legal(
+            chess.Move(king, landing)
+        ):
+            continue
+        board = position.board.copy(stack=False)
+        board.set_piece_at(landing, board.remove_piece_at(king))
+        board.set_piece_at(crossed, board.remove_piece_at(corner))
+        board.push(chess.Move.null())
+        reason = f"{chess.COLOR_NAMES[side].title()} may not castle here"
+        yield (
+            position.broken_to(board.copy(stack=False), Break("illegal", reason)),
+            IGNORED_CHECK_COST,
+        )
 
 
 def result_signals(position: Position, costs: Floats) -> Explanations:

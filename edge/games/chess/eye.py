@@ -71,7 +71,8 @@ class Eye:
         if jumped:
             moving = np.zeros_like(moving)  # it was measured somewhere else
             self._readings, self._turn_ratings = 0, np.zeros(4)
-        if grid is not before:
+            self._gate = Gate(grid, picture)
+        elif grid is not before:
             self._gate.move_to(grid, picture)
         reading = self._read(grid, picture)
         # A square seen under a hand is read again when the hand has gone.

@@ -6,7 +6,7 @@ import chess
 
 from edge.games.chess.positions import MOVE_COST, Break, Explanations, Position, faults
 
-REPROMOTED_COST, MISREAD_COST, SWAPPED_COST = 2.0, 7.0, 8.0  # nats
+REPROMOTED_COST, MISREAD_COST, SWAPPED_COST = 2.0, 6.0, 7.0  # nats
 
 
 def repromoted(position: Position, move: chess.Move) -> Explanations:

@@ -102,6 +102,16 @@ class Position:
         return bool(self.is_recordable and self.before and not self.before.is_in_order)
 
     @cached_property
+    def may_start_castling(self) -> bool:
+        """Whether a rook has just gone where castling would have put it."""
+        move, before = self.move, self.before
+        if not (move and before) or before.board.piece_type_at(move.from_square) != chess.ROOK:
+            return False
+        castlings = map(before.changes, before.board.generate_castling_moves())
+        rook = self.contents[move.to_square]
+        return any(move.from_square in each and each.get(move.to_square) == rook for each in castlings)
+
+    @cached_property
     def touched(self) -> Ints:
         """The squares that differ from the position before."""
         return np.flatnonzero(self.contents != (self.before or self).contents)

@@ -14,7 +14,8 @@ from edge.games.chess.orientation import match
 from edge.games.chess.positions import Position
 from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.record import Record
-from edge.games.chess.starts import STANDARD, Start
+from edge.games.chess.starts import Start
+from edge.games.chess.tidying import Tidying, is_play, may_resume
 from edge.games.chess.tracker import Tracker
 
 SWEPT_SHARE, SWEPT_S = 0.7, 2.0
@@ -22,12 +23,13 @@ KINGS_TRIP_S = 4.0  # a king's move to the centre this soon before the signal wa
 
 
 class Scorer:
-    def __init__(self, game_id: str, start: Start, tracker: Tracker, tournament: bool) -> None:
-        self.start, self.tracker, self._orientation = start, tracker, start.orientation
+    def __init__(self, game_id: str, start: Start, tournament: bool) -> None:
+        self.start, self.tracker, self._orientation = start, Tracker(start.lines), start.orientation
         self.record, self.arbiter = Record(game_id, start), Arbiter(game_id, tournament)
         self.is_over = False
         self._sure = start.root  # undoing a move up to here is a take-back, not a correction
-        self._played: Position | None = None  # the end, if all since is putting the pieces away
+        self._tidying = Tidying()
+        self._found: Position | None = None  # how the board stood when it was first seen
         self._moved_t, self._swept_t = -np.inf, np.inf
 
     @property
@@ -35,15 +37,20 @@ class Scorer:
         return self.record.part > 0
 
     @property
+    def is_blank(self) -> bool:
+        return self.record.part == 1 and not self.record.plies
+
+    @property
     def furthest(self) -> Position:
         """Where play stood before any take-backs or putting away."""
-        return self._played or self.record.told
+        return self._tidying.end or self.record.told
 
     def observe(self, t: float, reading: Reading, moving: Mask, jumped: bool) -> None:
         if jumped:
             self._orientation, _ = match(reading, self.tracker.contents_as_read)
         reading, moving = self._orientation.apply(reading), self._oriented(moving)
         self.tracker.observe(t, reading, moving, self.record.told)
+        self._found = self._found or self.tracker.best.position
         self._swept_t = min(self._swept_t, t) if self._looks_swept(reading) else np.inf
 
     def decide(self, t: float, sight: Sight, final: bool = False) -> Iterator[Event]:
@@ -52,9 +59,14 @@ class Scorer:
         if self.start.is_ready and not self.has_begun:
             yield record.begin(self.start.root)
         target = self.tracker.worth_telling(t, record.told, final)
-        if target is not record.told and self._is_play(target):
+        if target is not record.told and self._is_play(target, final):
             yield from self._tell(t, target)
         told = record.told
+        if (
+            self.tracker.is_puzzled(t, final=True)
+            or self.tracker.best.position.breaks > told.breaks
+        ):
+            self._tidying.disturbed(t, told)
         if self.tracker.best.position is told:
             self.arbiter.withdraw()
         if told is not self._sure and self.tracker.is_sure(told):
@@ -76,8 +88,8 @@ class Scorer:
         self.is_over = True
         if not self.has_begun:
             return
-        if put_away and self._played:
-            yield from self.record.restore(self._played)
+        if put_away and self._tidying.end:
+            yield from self.record.restore(self._tidying.end)
         told, result = self.record.told, "*"
         if told.broken and told.broken.kind == "result":
             result = told.broken.detail
@@ -86,13 +98,14 @@ class Scorer:
             reason = "checkmate" if told.board.is_check() else "stalemate"
         yield events.GameEnded(self.record.game_id, result, reason)
 
-    def _is_play(self, target: Position) -> bool:
+    def _is_play(self, target: Position, final: bool) -> bool:
         """Setting the pieces up, before a game or after one, makes no moves."""
-        steps = target.since(target.fork_with(self.record.told).depth)
-        is_play = [step.is_recordable and not _is_homeward(step) for step in steps]
-        if not self.has_begun:
-            return sum(is_play) >= (2 if self.start.kind == "standard" else 1)
-        return all(any(is_play[index:]) for index, step in enumerate(steps) if step.resumes)
+        if self.has_begun:
+            return may_resume(target.since(target.fork_with(self.record.last).depth), final)
+        # Pieces that stood off their squares from the first may just not be set up yet.
+        fresh = target.since(target.fork_with(self._found or target).depth)
+        needed = 2 if self.start.kind == "standard" else 1
+        return any(map(is_play, fresh)) and sum(map(is_play, target.since(0))) >= needed
 
     def _tell(self, t: float, target: Position) -> Iterator[Event]:
         record, best = self.record, self.tracker.best
@@ -105,17 +118,15 @@ class Scorer:
                 yield from self.arbiter.ask()
                 return
             if taken_back:
-                self._played = self._played or told
+                self._tidying.taken_back(t, told)
             yield from record.revise(target, taken_back)
         steps = target.since(record.told.depth)
         if target.broken and target.broken.kind == "result":
             yield from self._drop_kings_trip(t)
         yield from record.extend(target, self.tracker.lead, best.unordered)
         for step in steps:
-            if not step.is_recordable:
-                self._played = self._played or step.before
-            elif not _is_homeward(step):
-                self._played, self._moved_t = None, t
+            self._tidying.stepped(t, step)
+            self._moved_t = t if step.is_recordable else self._moved_t
 
     def _drop_kings_trip(self, t: float) -> Iterator[Event]:
         told = self.record.told
@@ -131,8 +142,3 @@ class Scorer:
         empty = (by_square(reading.sides)[:, EMPTY] > 0.8) & (visibility(reading) > 0)
         pieces = self.furthest.board.occupied.bit_count()
         return bool(64 - empty.sum() <= max(pieces * (1 - SWEPT_SHARE), 1) < pieces)
-
-
-def _is_homeward(step: Position) -> bool:
-    """Whether a piece went to one of the squares on which its kind starts."""
-    return bool(step.move and STANDARD[step.move.to_square] == step.contents[step.move.to_square])

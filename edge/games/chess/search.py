@@ -23,6 +23,7 @@ FURTHER_PLY_COST, SAME_PIECE_COST, RETURN_COST = 0.5, 2.0, 4.0
 TAKEBACK_COST, TAKEBACK_PLY_COST, MAX_TAKEBACK_COST = 5.5, 1.5, 11.0
 MAX_TAKEBACK = 40
 SAME_COST = 1.0
+BREAK_DISLIKE = 3.0  # between two ways to one position
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,9 +144,14 @@ class Search:
 
     def _takebacks(self, root: _Branch) -> Iterator[_Branch]:
         position = root.line.position
-        undoing = replace(root, line=replace(root.line, undone=position))
+        undone = root.line.undone
+        is_rewinding = undone and undone is not position and undone.follows(position)
+        undoing = replace(
+            root, line=replace(root.line, undone=undone if is_rewinding else position)
+        )
+        first = TAKEBACK_PLY_COST if is_rewinding or position.may_start_castling else TAKEBACK_COST
         for plies in range(MAX_TAKEBACK):
-            cost = min(TAKEBACK_COST + plies * TAKEBACK_PLY_COST, MAX_TAKEBACK_COST)
+            cost = min(first + plies * TAKEBACK_PLY_COST, MAX_TAKEBACK_COST)
             if not position.before or root.floor + cost > self._best + MARGIN / 2:
                 return
             position = position.before
@@ -155,6 +161,8 @@ class Search:
         evidence, costs = self._faced[root.line.facing], root.costs[:64]
         signals = breaks.result_signals(root.line.position, costs)
         self._keep(root.to(after, cost) for after, cost in signals)
+        castlings = breaks.illegal_castlings(root.line.position, costs)
+        self._keep(root.to(after, cost + self._doubt) for after, cost in castlings)
         # An illegal move may come before or after a legal one.
         for branch in (root, *list(self._moves([root], 1))[:2]):
             found = breaks.displacements(branch.line.position, costs, evidence)
@@ -180,6 +188,8 @@ class Search:
 
     def _better(self, new: _Branch, old: _Branch) -> _Branch:
         mine, theirs = new.line.position, old.line.position
+        if mine.breaks != theirs.breaks:
+            return min(old, new, key=lambda each: _cost(each) + BREAK_DISLIKE * each.line.position.breaks)
         if mine is theirs or abs(_cost(new) - _cost(old)) >= SAME_COST:
             return min(old, new, key=_cost)
         winner = new if mine.follows(self._told) and not theirs.follows(self._told) else old

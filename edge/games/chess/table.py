@@ -8,16 +8,18 @@ from edge.events import Event, Status
 from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.scorer import Scorer
 from edge.games.chess.starts import STANDARD, Start, camera_start, known_start
-from edge.games.chess.tracker import Tracker
 
 FAR_FROM_START = 5  # squares; a game nearer than this that returns to it has had a take-back
+TWO_PLIES = 4.5  # squares; the next game may begin before it is ever seen set up
 MOSTLY_HIDDEN = 36  # squares; the net reads the rest badly when so much is covered
 REARRANGED = 9.0  # the misfit from which a position read by camera is read again
+SETTING_UP = 3  # times that pieces were added, after which this is no game in progress
 
 WAITING = Status("waiting", "Board found. Set up the pieces to start a game.")
 RECORDING = Status("recording", "Recording.")
 LOST = Status("unsure", "Moves were missed. Recording goes on from the position as it looks.")
 PUZZLED = Status("unsure", "The board does not look like the record. Check the last moves.")
+NOT_AS_GIVEN = Status("warning", "The game starts from the home ranks, not from the given FEN.")
 
 
 class Table:
@@ -28,8 +30,7 @@ class Table:
         self._id_prefix, self._given, self._tournament = id_prefix, given, tournament
         self.scorer: Scorer | None = None
         self._games = 0
-        self._first_count: int | None = None  # of the pieces in the first clear view
-        self._may_be_mid_game = True
+        self._most_pieces, self._additions = -1, -1
 
     @property
     def is_playing(self) -> bool:
@@ -50,10 +51,11 @@ class Table:
             had_begun = scorer.has_begun
             yield from scorer.decide(t, sight, final)
             if scorer.has_begun and not had_begun:
-                self._games += 1
-                self._may_be_mid_game, self._given = False, None
                 if scorer.start.warning:
                     yield Status("warning", scorer.start.warning)
+                if self._given and self._given.board_fen() != scorer.start.root.board.board_fen():
+                    yield NOT_AS_GIVEN
+                self._games, self._given = self._games + 1, None
             if scorer.is_over:
                 self.scorer = None
 
@@ -61,41 +63,39 @@ class Table:
         return list(self.scorer.end("the recording ended")) if self.scorer else []
 
     def _observe(self, t: float, reading: Reading, sight: Sight) -> Iterator[Event]:
-        self._notice_setting_up(reading)
         if start := self._new_start(reading, sight):
-            yield from self._restart(start, reading)
+            yield from self._restart(start)
         if scorer := self.scorer:
             scorer.observe(t, reading, sight.moving, sight.jumped and not start)
             if scorer.start.is_guess and not scorer.has_begun and self._is_rearranged(scorer):
                 self.scorer = None
-        may_guess = not self.scorer and self._may_be_mid_game and not self._given
+        may_guess = self._may_be_mid_game(reading) and not self.scorer
         if may_guess and (guess := camera_start(reading, sight)):
-            self._open(guess, reading)
+            self._open(guess).observe(t, reading, sight.moving, jumped=False)
 
-    def _restart(self, start: Start, reading: Reading) -> Iterator[Event]:
+    def _restart(self, start: Start) -> Iterator[Event]:
         old = self.scorer
-        is_blank = old and old.record.part == 1 and not old.record.plies
-        if old and is_blank and old.furthest.key == start.root.key:
+        if old and old.is_blank and old.furthest.key == start.root.key:
             # No move has been played, so this is still the game that was announced.
-            self._open(start, reading, old.record.game_id).record.begin(start.root)
+            self._open(start, old.record.game_id).record.begin(start.root)
             return
         if old:
             yield from old.end("the pieces were set up again", put_away=True)
-        self._open(start, reading)
+        self._open(start)
 
-    def _open(self, start: Start, reading: Reading, game_id: str = "") -> Scorer:
-        # Only at start-up can a difference from the start be moves that were already played.
-        is_start_up = self._may_be_mid_game and not start.is_guess
-        lasting = None if is_start_up else start.orientation.apply(reading)
+    def _open(self, start: Start, game_id: str = "") -> Scorer:
         game_id = game_id or f"{self._id_prefix}-{self._games + 1}"
-        self.scorer = Scorer(game_id, start, Tracker(start.lines, lasting), self._tournament)
+        self.scorer = Scorer(game_id, start, self._tournament)
         return self.scorer
 
-    def _notice_setting_up(self, reading: Reading) -> None:
-        if self._may_be_mid_game and (reading.hidden > 0.5).sum() <= 2:
-            count = int((reading.chances[..., EMPTY] < 0.5).sum())
-            self._first_count = count if self._first_count is None else self._first_count
-            self._may_be_mid_game = count <= self._first_count + 2
+    def _may_be_mid_game(self, reading: Reading) -> bool:
+        """Only at start-up, and not while someone is setting the pieces up."""
+        if self._games or self._given:
+            return False
+        count = int((reading.chances[..., EMPTY] < 0.5).sum())
+        if count > self._most_pieces and (reading.hidden > 0.5).sum() <= 2:
+            self._most_pieces, self._additions = count, self._additions + 1
+        return self._additions < SETTING_UP
 
     def _is_rearranged(self, scorer: Scorer) -> bool:
         """Until a legal move is seen, any other change is someone arranging the pieces."""
@@ -104,22 +104,31 @@ class Table:
 
     def _new_start(self, reading: Reading, sight: Sight) -> Start | None:
         scorer = self.scorer
-        if scorer and scorer.has_begun and not _middle_looks_empty(reading):
-            return None
+        if scorer and scorer.has_begun:
+            return self._rematch(scorer, reading, sight)
         start = known_start(reading, sight, self._given)
-        if not (scorer and start):
+        if not start or (self._games and start.differing > TWO_PLIES):
+            return None
+        if not scorer or scorer.start.is_guess or start.is_ready:
             return start
-        if not scorer.has_begun:
-            is_nearer = start.is_ready or start.differing < scorer.start.differing - 0.9
-            return start if is_nearer or scorer.start.is_guess else None
-        away = ((scorer.furthest.contents == EMPTY) != (STANDARD == EMPTY)).sum()
+        return start if start.differing < scorer.start.differing - 0.9 else None
+
+    def _rematch(self, scorer: Scorer, reading: Reading, sight: Sight) -> Start | None:
+        away = int(((scorer.furthest.contents == EMPTY) != (STANDARD == EMPTY)).sum())
+        # A quick test spares matching the start position at every move.
+        occupied = reading.chances[..., EMPTY] < 0.3
+        strays = min(occupied[2:6].sum(), occupied[:, 2:6].sum())
+        if strays > (2 if away >= 2 * FAR_FROM_START else 0):
+            return None
+        start = known_start(reading, sight, None)
+        if not start or start.differing > TWO_PLIES:
+            return None
+        if not start.is_ready:
+            return start if away >= 2 * FAR_FROM_START + start.differing else None
         best, likeliest = scorer.tracker.best, min(start.lines, key=lambda line: line.cost)
         is_turned = (start.orientation, likeliest.facing) != (scorer.start.orientation, best.facing)
-        is_new = away >= FAR_FROM_START + start.differing or is_turned or best.position.breaks
-        return start if start.is_ready and is_new else None
-
-
-def _middle_looks_empty(reading: Reading) -> bool:
-    """A quick test that spares matching the start position at every move."""
-    empty = reading.chances[..., EMPTY] > 0.3
-    return bool(empty[2:6].all() or empty[:, 2:6].all())
+        is_shuffled = (
+            scorer.is_blank and start.root.board.chess960 and start.root.key != best.position.key
+        )
+        is_far = away >= FAR_FROM_START + start.differing
+        return start if is_far or is_turned or is_shuffled or best.position.breaks else None

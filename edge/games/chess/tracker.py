@@ -1,7 +1,7 @@
 """Follows one game: a pure function of readings and time, with no pixels and no I/O.
 
 It keeps rival histories and decides how far the best can be trusted: enough to be told, which
-can be corrected, or enough to be confirmed, which cannot.
+is quick and may be corrected, or enough to be confirmed, which others act on.
 """
 
 from collections.abc import Sequence
@@ -32,12 +32,9 @@ _AROUND = np.array([[chess.square_distance(a, b) <= 1 for b in range(64)] for a 
 
 
 class Tracker:
-    def __init__(self, lines: Sequence[Line], lasting: Reading | None) -> None:
-        """Whatever misfits in the `lasting` reading is taken to be a misreading, not a move."""
+    def __init__(self, lines: Sequence[Line]) -> None:
         self.lines = sorted(lines, key=lambda line: line.cost)
         self._witness = Witness()
-        if lasting:
-            self._witness.weigh(lasting, self.contents_as_read)
         # Of the best line, in the latest reading.
         self.misfit = self._usual_misfit = self._unexplained = 0.0
         self._seen, self._hand, self._pawns = np.zeros((3, 64), bool)
@@ -121,7 +118,8 @@ class Tracker:
             return bool(complete and self.lead(position) >= CONFIRM_LEAD)
         if unexplained >= TWO_SQUARES or self.lead(position) < CONFIRM_LEAD:
             return False
-        return self.lead(best.ancestor(position.depth + 1)) >= TELL_LEAD
+        reply = best.ancestor(position.depth + 1)
+        return reply.move is not None and self.lead(reply) >= TELL_LEAD
 
     def is_confirmed(self, t: float, position: Position) -> bool:
         held = position is not self.best.position or t - self._let_go_t >= CONFIRM_S
@@ -144,17 +142,9 @@ class Tracker:
 
     def _may_be_begun(self) -> bool:
         """A rook before its king castles, or a pawn not yet swapped."""
-        move, before = self.best.position.move, self.best.position.before
-        if not (move and before):
-            return False
-        if move.promotion:
-            return bool(self._pawns[move.to_square])
-        mover = before.contents[move.from_square]
-        castlings = (before.changes(each) for each in before.board.generate_castling_moves())
-        return not before.board.is_castling(move) and any(
-            move.from_square in changes and changes.get(move.to_square) == mover
-            for changes in castlings
-        )
+        position = self.best.position
+        is_pawn = position.move and position.move.promotion and self._pawns[position.move.to_square]
+        return bool(is_pawn) or position.may_start_castling
 
     def _faded(self, line: Line) -> Line:
         best = self.best.position

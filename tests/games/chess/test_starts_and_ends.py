@@ -39,11 +39,11 @@ def test_two_pieces_swapped_in_the_set_up(scene):
 
 def test_mate_ends_the_game_and_analysis_adds_nothing(scene):
     game = scene()
-    game.plays("f3 e5 g4 Qh4#")
+    game.plays("e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#")
     game.script.wait(1)
-    game.shifts("h4d8 g4g2 g2g3")
+    game.shifts("f7h5 f6g8 g7g6 h5f3")
     recorded = only_game(game.record())
-    assert (main_line(recorded), recorded.headers["Result"]) == (game.moves, "0-1")
+    assert (main_line(recorded), recorded.headers["Result"]) == (game.moves, "1-0")
 
 
 def test_stalemate_is_a_draw(scene):

@@ -2,6 +2,7 @@
 
 import chess
 import numpy as np
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -119,3 +120,65 @@ def test_a_later_move_corrects_an_early_misreading():
     assert of_type(feed.entries, events.Move)[0].uci == "e2e3"
     assert of_type(feed.entries, events.Correction)
     assert main_line(only_game(feed.entries)) == ["e2e4", "d7d5", "e4d5"]
+
+
+OPENING = ["e4", "e5", "Nf3", "Nc6", "Bc4", "Bc5", "d3", "d6", "Nc3", "Nf6"]
+
+
+def opened():
+    feed, board = Feed(), chess.Board()
+    feed.show(contents_of(board))
+    feed.play(board, OPENING)
+    return feed, board
+
+
+def uci(board):
+    return [move.uci() for move in board.move_stack]
+
+
+@pytest.mark.parametrize("plies", [1, 2, 3, 5])
+def test_moves_taken_back_one_at_a_time(plies):
+    feed, board = opened()
+    for _ in range(plies):
+        board.pop()
+        feed.show(contents_of(board))
+    feed.play(board, ["a3", "a6"][:: 1 if board.turn else -1])
+    feed.show(contents_of(board), final=True)
+    assert main_line(only_game(feed.entries)) == uci(board)
+
+
+@settings(SEEDED, max_examples=30)
+@given(st.integers(0, 10**6))
+def test_putting_the_pieces_back_in_any_order_adds_no_moves(seed):
+    rng, (feed, board) = np.random.default_rng(seed), opened()
+    feed.play(board, ["Bg5", "h6", "Bxf6", "Qxf6", "Nd5", "Qg6", "Qe2", "Bg4"])
+    contents, home = contents_of(board), contents_of(chess.Board())
+    feed.show(contents, seconds=8)
+    while len(gaps := np.flatnonzero((contents == 0) & (home > 0))):
+        gap = rng.choice(gaps)
+        strays = np.flatnonzero((contents == home[gap]) & (contents != home))
+        contents[strays[:1]], contents[gap] = 0, home[gap]
+        feed.show(contents)
+    rematch = chess.Board()
+    feed.play(rematch, ["d4", "d5"])
+    feed.show(contents_of(rematch), final=True)
+    assert list(map(main_line, recorded_games(feed.entries))) == [uci(board), uci(rematch)]
+
+
+def test_a_rematch_that_is_never_seen_set_up():
+    (feed, board), rematch = opened(), chess.Board()
+    feed.play(rematch, ["d4", "d5", "c4", "e6"])
+    feed.show(contents_of(rematch), final=True)
+    assert list(map(main_line, recorded_games(feed.entries))) == [uci(board), uci(rematch)]
+
+
+def test_castling_without_the_right_is_one_illegal_move():
+    feed, board = opened()
+    feed.play(board, ["Ke2", "a6", "Ke1", "a5"])
+    played, board.castling_rights = uci(board), chess.BB_CORNERS
+    board.clear_stack()
+    feed.play(board, ["O-O", "h6", "h3"])
+    feed.show(contents_of(board), final=True)
+    (illegal,) = of_type(feed.entries, events.IllegalPosition)
+    assert illegal.reason == "White may not castle here"
+    assert list(map(main_line, recorded_games(feed.entries))) == [played, ["h7h6", "h2h3"]]
