@@ -47,6 +47,27 @@ def _random_arms(rng: Generator, chessmen: dict[chess.Piece, Floats]) -> list[Fl
     return arms
 
 
+def _shuffled_position(rng: Generator) -> chess.BaseBoard:
+    """Shaped like a game, but with other kinds: else the net learns the home ranks by heart."""
+    board = scene.random_game(rng, int(90 * rng.random() ** 2))
+    pawns_too = rng.random() < 0.4
+    for side in chess.COLORS:
+        squares = chess.SquareSet(
+            board.occupied_co[side] & (chess.BB_ALL if pawns_too else ~board.pawns)
+        )
+        pieces = [board.piece_at(square) for square in squares]
+        for square, index in zip(squares, rng.permutation(len(pieces)), strict=True):
+            board.set_piece_at(square, pieces[index])
+    return board
+
+
+def _grip(rng: Generator, held: scene.Standing, chessmen: dict[chess.Piece, Floats]) -> Floats:
+    """An arm from the nearer edges, with its fingertips on a piece whose square still shows."""
+    height = chessmen[held.piece][:, 2].max() * rng.uniform(0.55, 0.95)
+    outward = np.arctan2(held.at[1] - 4, held.at[0] - 4) + rng.normal(0, 0.7)
+    return mesh.placed(random_arm(rng, robots=0.05), held.at + np.array([0, 0, height]), outward)
+
+
 def _hidden_shares(camera: Camera, covered: Mask) -> list[float]:
     """How much of a short piece on each square an arm would hide, from a8 to h1."""
     centres = np.pad(lattice(np.arange(8) + 0.5) * [1, -1] + [0, 8], ((0, 0), (0, 1)))
@@ -57,31 +78,46 @@ def _hidden_shares(camera: Camera, covered: Mask) -> list[float]:
 
 
 def _still(
-    rng: Generator, stage: Stage, chessmen: dict[chess.Piece, Floats], photos: Sequence[Path]
+    rng: Generator,
+    stage: Stage,
+    chessmen: dict[chess.Piece, Floats],
+    photos: Sequence[Path],
+    hard: bool,
 ) -> tuple[Picture, dict[str, Any]]:
     camera, table = random_camera(rng, SIZE), scene.random_table(rng, photos)
     arms = _random_arms(rng, chessmen)
-    if rng.random() < 0.05:
+    if rng.random() < 0.05 and not hard:
         return stage.draw(camera, table.light, table.clutter, [table.top])[0], {}
-    position, untidy = _random_position(rng), rng.uniform(0.03, 0.14)
+    position = _shuffled_position(rng) if hard else _random_position(rng)
+    untidy = rng.uniform(0.03, 0.14)
     pieces = [scene.stand(rng, piece, at, untidy) for at, piece in position.piece_map().items()]
+    held = pieces[rng.integers(len(pieces))] if hard and not arms and rng.random() < 0.3 else None
+    arms += [_grip(rng, held, chessmen)] if held else []
     for _ in range(rng.integers(12) * (rng.random() < 0.4)):
         at = scene.beside_board(rng, rng.uniform(0.5, 2))
         pieces.append(scene.Standing(list(chessmen)[rng.integers(12)], at, rng.uniform(0, 7)))
     picture, covered = scene.draw(stage, camera, table, chessmen, pieces, arms)
     label = {"fen": position.board_fen(), "corners": scene.corner_labels(camera)}
-    return picture, {**label, "hidden": _hidden_shares(camera, covered)}
+    hidden = _hidden_shares(camera, covered)
+    if held:
+        hidden[(7 - int(held.at[1])) * 8 + int(held.at[0])] = 1
+    return picture, {**label, "hidden": hidden}
 
 
-def render_stills(folder: Path, count: int, seed: int, photos: Sequence[Path]) -> None:
-    """Stills with no `corners` in their label show no board."""
+def render_stills(
+    folder: Path, count: int, seed: int, photos: Sequence[Path], hard: bool = False
+) -> None:
+    """Stills with no `corners` in their label show no board.
+
+    `hard` ones have the kinds of pieces shuffled, and fingers on pieces.
+    """
     rng, stage = np.random.default_rng(seed), Stage(SIZE)
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "labels.jsonl").open("w", buffering=1) as labels:
         for index in trange(count, desc="rendering", disable=None):
             if index % STILLS_PER_SET == 0:
                 chessmen = random_set(rng)
-            picture, label = _still(rng, stage, chessmen, photos)
+            picture, label = _still(rng, stage, chessmen, photos, hard)
             name = f"{index:05}.jpg"
             cv2.imwrite(str(folder / name), picture, [cv2.IMWRITE_JPEG_QUALITY, 92])
             print(json.dumps({"file": name, **label}), file=labels)

@@ -8,22 +8,32 @@ import numpy as np
 import torch
 
 from edge.vision.model import MODELS
-from tools.dataset import BUILD, DATA, boardless_photos, examples
+from tools.dataset import BUILD, DATA, Example, boardless_photos, examples
 from tools.render.stills import render_stills
 from tools.train.chess_reader import ChessReader
 from tools.train.grid_finder import GridFinder
 from tools.train.trainer import train
 
 TASKS = {"chess_reader": ChessReader, "grid_finder": GridFinder}
-RENDER_SEEDS, STILLS_PER_SEED = (0, 1), 7000
+STILLS, HARD_STILLS = {0: 7000, 1: 7000}, {2: 3000, 3: 3000}  # by seed
+HARD_WEIGHT = 3
 CALIBRATION_VIEWS = 48
+
+
+def _renders(counts: dict[int, int], backgrounds: list[Path], hard: bool) -> list[Example]:
+    found = []
+    for seed, count in counts.items():
+        folder = BUILD / "renders" / str(seed)
+        if not (folder / f"{count - 1:05}.jpg").exists():
+            render_stills(folder, count, seed, backgrounds, hard)
+        found += list(examples(folder))
+    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.train", description=__doc__)
     parser.add_argument("model", choices=TASKS)
     parser.add_argument("--photos", type=Path, default=DATA / "train", help="licensed photos")
-    parser.add_argument("--steps", type=int, help="default: as for the shipped model")
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
@@ -32,13 +42,14 @@ def main() -> None:
     backgrounds = boardless_photos(options.photos)
     if not backgrounds:
         parser.error(f"no training photos in {options.photos}")
-    for seed in RENDER_SEEDS:
-        folder = BUILD / "renders" / str(seed)
-        if not (folder / f"{STILLS_PER_SEED - 1:05}.jpg").exists():
-            render_stills(folder, STILLS_PER_SEED, seed, backgrounds)
-    renders, photos = examples(BUILD / "renders"), examples(options.photos / "chess-photos")
-    task = TASKS[options.model](list(renders), list(photos), backgrounds)
-    net = train(task, BUILD / f"{options.model}.pt", options.steps or task.steps)
+    photos = list(examples(options.photos / "chess-photos"))
+    renders, checkpoint = _renders(STILLS, backgrounds, hard=False), BUILD / f"{options.model}.pt"
+    task = TASKS[options.model](renders, photos, backgrounds)
+    net = train(task, checkpoint, task.steps)
+    if task.hard_steps:
+        renders += _renders(HARD_STILLS, backgrounds, hard=True) * HARD_WEIGHT
+        task = TASKS[options.model](renders, photos, backgrounds)
+        net = train(task, checkpoint, task.steps + task.hard_steps)
 
     from tools.train.exporter import export  # takes 10 s to import
 

@@ -37,6 +37,7 @@ class ReaderNet(nn.Module):
 
 class ChessReader(Task):
     steps, batch, real_share, needs = 7000, 12, 0.12, "fen"
+    hard_steps = 2400
 
     def net(self) -> nn.Module:
         return ReaderNet()

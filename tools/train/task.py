@@ -15,6 +15,7 @@ from tools.dataset import Example
 
 class Task(ABC):
     steps: int
+    hard_steps = 0  # further steps, with the hard stills added
     batch: int
     real_share: float
     needs: str  # the label without which an example is of no use

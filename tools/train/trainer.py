@@ -31,6 +31,7 @@ def _rate(progress: float) -> float:
 
 
 def train(task: Task, checkpoint: Path, steps: int) -> nn.Module:
+    """A finished run that is given more steps goes on at a higher rate again."""
     torch.manual_seed(0)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     net = task.net().to(device, memory_format=torch.channels_last)

@@ -116,13 +116,13 @@ class Witness:
     """Remembers how each square looked when it was last seen, and how well this set reads."""
 
     def __init__(self) -> None:
-        self._occupancy = self._colour = np.zeros((64, len(SIDES)))
+        self._misfits = np.zeros((3, 64, len(SIDES)))
         self._looks: Floats | None = None
         self._error_rates: Floats | None = None  # of the pieces' colours and kinds
 
     def weigh(self, reading: Reading, believed: Ints) -> Evidence:
         """`believed` is the best guess at the contents before this reading."""
-        occupancy, colour, any_kind = misfits(reading)
+        occupancy, colour, any_kind = now = np.array(misfits(reading))
         looks, weight = by_square(reading.looks), visibility(reading)[:, None]
         seen = weight[:, 0] > 0
         if self._looks is None:
@@ -130,7 +130,7 @@ class Witness:
         pieces = np.flatnonzero(seen & (believed != EMPTY))
         trust, kind_trust = self._trust(np.stack([colour, any_kind])[:, pieces, believed[pieces]])
         kind = any_kind * kind_trust
-        misfit, before = occupancy + trust * colour, self._occupancy + trust * self._colour
+        misfit, before = occupancy + trust * colour, self._misfits[0] + trust * self._misfits[1]
         distance, noise = _compare(looks, self._looks, seen)
         # A white piece on a white square hardly alters it, so the net's own change counts too.
         swing = np.abs(misfit - before).max(axis=1)
@@ -138,10 +138,9 @@ class Witness:
         same = np.nan_to_num(2 - distance / same_below).clip(0, 1)
         altered = np.nan_to_num((distance - 2 * noise - SAME_BELOW) / ALTERED_RANGE).clip(0, 1)
         lasting = np.minimum(misfit, before)
-        stay = misfit - FORGIVEN * lasting + altered[:, None] * (ALTERED_UNMOVED + kind)
-        self._occupancy = np.where(weight > 0, occupancy, self._occupancy)
-        self._colour = np.where(weight > 0, colour, self._colour)
-        self._looks[seen] = looks[seen]
+        swapped = (any_kind - self._misfits[2]).clip(0) * kind_trust * (1 - same[:, None])
+        stay = misfit - FORGIVEN * lasting + altered[:, None] * ALTERED_UNMOVED + swapped
+        self._misfits[:, seen], self._looks[seen] = now[:, seen], looks[seen]
         stay, arrive, fresh = weight * stay, weight * (misfit + kind), weight * (misfit - lasting)
         return Evidence(stay, arrive, weight * misfit, fresh, weight * any_kind, same * seen, seen)
 

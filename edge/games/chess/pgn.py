@@ -1,6 +1,6 @@
 """PGN as a fold of the event log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -9,8 +9,10 @@ import chess.pgn
 
 from edge import events
 from edge.events import Entry
+from edge.games.chess.tidying import PUT_AWAY
 
 ORDER_UNKNOWN = "The order of this move is not known."
+READ_BY_CAMERA = "The starting position was read by camera."
 
 
 @dataclass
@@ -30,27 +32,28 @@ class Part:
     t: float
     notes: list[str]
     plies: list[Ply] = field(default_factory=list)
-    taken_back: list[list[str]] = field(default_factory=list)  # whole lines, as they stood
+    taken_back: list[list[Ply]] = field(default_factory=list)  # whole lines, as they stood
     result: str = "*"
-    is_linked: bool = False
 
     @property
     def moves(self) -> list[str]:
-        return [ply.uci for ply in self.plies]
+        return _ucis(self.plies)
 
     def revise(self, revision: events.Revision, t: float) -> None:
+        """Moves that were seen before keep their times; a replacement takes the old move's."""
         if isinstance(revision, events.Takeback):
-            self.taken_back.append(self.moves)
-        shared = shared_length(self.moves, revision.moves)
-        times = [ply.t for ply in self.plies] + [t] * len(revision.moves)
-        fresh = list(enumerate(revision.moves))[shared:]
-        self.plies[shared:] = [Ply(uci, times[index]) for index, uci in fresh]
+            self.taken_back.append(self.plies)
+        lines = (self.plies, *self.taken_back)
+        nearest = max(lines, key=lambda line: shared_length(_ucis(line), revision.moves))
+        shared = shared_length(_ucis(nearest), revision.moves)
+        times = [ply.t for ply in nearest[shared:]] + [t] * len(revision.moves)
+        self.plies = nearest[:shared] + list(map(Ply, revision.moves[shared:], times))
 
-    def pgn(self) -> str:
+    def pgn(self, is_linked: bool) -> str:
         game = chess.pgn.Game()
         game.setup(chess.Board(self.fen, chess960=self.started.variant == "chess960"))
         game.headers["Result"] = self.result
-        if self.is_linked:
+        if is_linked:
             game.headers.update(GameId=self.started.game_id, Part=str(self.number))
         game.comments = list(self.notes)
         nodes: list[chess.pgn.GameNode] = [game]
@@ -61,23 +64,22 @@ class Part:
             node.set_emt(round(ply.t - t, 1))
             nodes.append(node)
             t = ply.t
-        # Lines taken back are kept, so that rewinding to analyse loses nothing.
-        lines = [line for line in self.taken_back if line != self.moves[: len(line)]]
-        for index, line in enumerate(lines):
-            if any(line == other[: len(line)] for other in lines[:index]):
+        self._add_lines_taken_back(nodes)
+        return game.accept(chess.pgn.StringExporter()) + "\n"
+
+    def _add_lines_taken_back(self, nodes: list[chess.pgn.GameNode]) -> None:
+        """So that rewinding to analyse loses nothing."""
+        written = [self.moves]
+        for line in map(_ucis, self.taken_back):
+            if any(line == other[: len(line)] for other in written):
                 continue
+            written.append(line)
             shared = shared_length(self.moves, line)
             undone = [chess.Move.from_uci(uci) for uci in line[shared:]]
             if shared < len(self.plies):
                 nodes[shared].add_line(undone, starting_comment="Taken back:")
             else:  # a variation needs a main move to stand beside
                 nodes[-1].comments.append(f"Taken back: {nodes[-1].board().variation_san(undone)}")
-        return game.accept(chess.pgn.StringExporter()) + "\n"
-
-
-def shared_length(mine: Iterable[str], theirs: Iterable[str]) -> int:
-    pairs = zip(mine, theirs, strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 class Scoresheet:
@@ -85,35 +87,40 @@ class Scoresheet:
 
     def __init__(self) -> None:
         self.parts: list[Part] = []
+        self._recent_faults: list[tuple[list[str], str]] = []  # each note, and where it is kept
 
     def add(self, entry: Entry) -> None:
         match event := entry.event:
             case events.GameStarted():
-                read = ["The starting position was read by camera."] * (event.start == "camera")
-                self.parts = [Part(event, 1, event.fen, entry.t, read)]
+                notes = [READ_BY_CAMERA] * (event.start == "camera")
+                self.parts = [Part(event, 1, event.fen, entry.t, notes)]
             case events.PositionSet():
-                note = f"{event.reason}."
-                self.parts.append(
-                    Part(self.parts[0].started, event.part, event.fen, entry.t, [note])
-                )
-                for part in self.parts:
-                    part.is_linked = True
+                started, notes = self.parts[0].started, [f"{event.reason}."]
+                self.parts.append(Part(started, event.part, event.fen, entry.t, notes))
             case events.Move():
                 notes = [ORDER_UNKNOWN] * event.order_unknown
                 self.parts[-1].plies.append(Ply(event.uci, entry.t, notes))
+                if not _is_homeward(event):
+                    self._recent_faults.clear()
             case events.Revision():
                 self.parts[-1].revise(event, entry.t)
             case events.IllegalPosition():
                 part = self.parts[-1]
-                (part.plies[-1] if part.plies else part).notes.append(f"Illegal: {event.reason}.")
+                notes = part.plies[-1].notes if part.plies else part.notes
+                notes.append(f"Illegal: {event.reason}.")
+                self._recent_faults.append((notes, notes[-1]))
             case events.GameEnded():
                 self.parts[-1].result = event.result
+                # Putting the pieces away breaks no rules.
+                for notes, note in self._recent_faults if event.reason in PUT_AWAY else ():
+                    notes.remove(note)
+                self._recent_faults.clear()
 
     def pgn(self) -> str:
-        return "\n".join(part.pgn() for part in self.parts)
+        return "\n".join(part.pgn(is_linked=len(self.parts) > 1) for part in self.parts)
 
 
-def games_in(entries: Iterable[Entry]) -> Iterable[Scoresheet]:
+def games_in(entries: Iterable[Entry]) -> Iterator[Scoresheet]:
     """Each game as it ends."""
     sheet = Scoresheet()
     for entry in entries:
@@ -121,3 +128,17 @@ def games_in(entries: Iterable[Entry]) -> Iterable[Scoresheet]:
         if isinstance(entry.event, events.GameEnded):
             yield sheet
             sheet = Scoresheet()
+
+
+def shared_length(mine: Iterable[str], theirs: Iterable[str]) -> int:
+    pairs = zip(mine, theirs, strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+
+def _ucis(plies: Iterable[Ply]) -> list[str]:
+    return [ply.uci for ply in plies]
+
+
+def _is_homeward(move: events.Move) -> bool:
+    square = chess.Move.from_uci(move.uci).to_square
+    return chess.Board(move.fen).piece_at(square) == chess.Board().piece_at(square)

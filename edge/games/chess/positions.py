@@ -109,7 +109,9 @@ class Position:
             return False
         castlings = map(before.changes, before.board.generate_castling_moves())
         rook = self.contents[move.to_square]
-        return any(move.from_square in each and each.get(move.to_square) == rook for each in castlings)
+        return any(
+            move.from_square in each and each.get(move.to_square) == rook for each in castlings
+        )
 
     @cached_property
     def touched(self) -> Ints:

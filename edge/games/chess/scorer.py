@@ -15,7 +15,7 @@ from edge.games.chess.positions import Position
 from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.record import Record
 from edge.games.chess.starts import Start
-from edge.games.chess.tidying import Tidying, is_play, may_resume
+from edge.games.chess.tidying import CLEARED, PUT_AWAY, Tidying, is_play, may_resume
 from edge.games.chess.tracker import Tracker
 
 SWEPT_SHARE, SWEPT_S = 0.7, 2.0
@@ -81,14 +81,14 @@ class Scorer:
         elif told.broken and told.broken.kind == "result" and self._sure is told:
             yield from self.end("the kings were placed in the centre")
         elif t - self._swept_t >= SWEPT_S and record.plies:
-            yield from self.end("the board was cleared", put_away=True)
+            yield from self.end(CLEARED)
 
-    def end(self, reason: str, put_away: bool = False) -> Iterator[Event]:
+    def end(self, reason: str) -> Iterator[Event]:
         """A result on the board takes the place of the reason."""
         self.is_over = True
         if not self.has_begun:
             return
-        if put_away and self._tidying.end:
+        if reason in PUT_AWAY and self._tidying.end:
             yield from self.record.restore(self._tidying.end)
         told, result = self.record.told, "*"
         if told.broken and told.broken.kind == "result":

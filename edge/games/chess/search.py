@@ -97,11 +97,11 @@ class Search:
         roots = [self._root(line) for line in lines]
         self._keep(roots)
         frontier = self._keep(self._moves(roots, MARGIN))
-        frontier = self._keep(self._moves(frontier[: BREADTH // 2], MARGIN / 2))
+        frontier = self._keep(self._moves(_unfinished(frontier), MARGIN / 2))
         earlier = self._keep(back for root in roots[:3] for back in self._takebacks(root))
         frontier += self._keep(self._moves(earlier[:4], MARGIN / 2))
         for _ in range(MAX_PLIES - 2):
-            frontier = self._keep(self._moves(frontier[:BREADTH], 1))
+            frontier = self._keep(self._moves(_unfinished(frontier), 1))
         for root in roots[:2]:
             if root.floor + breaks.IGNORED_CHECK_COST < self._best + 3:
                 self._break(root)
@@ -137,10 +137,17 @@ class Search:
                 steps, totals = branch.move_costs()
                 candidates += [(totals[at], steps[at], branch, at) for at in totals.argsort()[:16]]
         candidates.sort(key=lambda candidate: candidate[0])
-        for total, step, branch, index in candidates[: 2 * BREADTH]:
-            best, position = min(self._best, candidates[0][0]), branch.line.position
-            if total < best + MARGIN or branch.floor + step + MOVE_COST < best + 1:
-                yield branch.to(position.after(position.options.moves[index]), float(step))
+        best = min(self._best, candidates[0][0]) if candidates else 0
+        good = [each for each in candidates[:LINES] if each[0] < best + MARGIN]
+        # A move that explains little may be the first of several; the good ones would crowd it out.
+        unfinished = [
+            (total, step, branch, index)
+            for total, step, branch, index in candidates[len(good) :]
+            if branch.floor + step + MOVE_COST < min(total, best + slack)
+        ]
+        for _, step, branch, index in good + unfinished[:BREADTH]:
+            position = branch.line.position
+            yield branch.to(position.after(position.options.moves[index]), float(step))
 
     def _takebacks(self, root: _Branch) -> Iterator[_Branch]:
         position = root.line.position
@@ -189,7 +196,9 @@ class Search:
     def _better(self, new: _Branch, old: _Branch) -> _Branch:
         mine, theirs = new.line.position, old.line.position
         if mine.breaks != theirs.breaks:
-            return min(old, new, key=lambda each: _cost(each) + BREAK_DISLIKE * each.line.position.breaks)
+            return min(
+                old, new, key=lambda each: _cost(each) + BREAK_DISLIKE * each.line.position.breaks
+            )
         if mine is theirs or abs(_cost(new) - _cost(old)) >= SAME_COST:
             return min(old, new, key=_cost)
         winner = new if mine.follows(self._told) and not theirs.follows(self._told) else old
@@ -197,6 +206,11 @@ class Search:
             return winner
         unordered = range(mine.fork_with(theirs).depth + 1, mine.depth + 1)
         return replace(winner, line=replace(winner.line, unordered=unordered))
+
+
+def _unfinished(branches: Sequence[_Branch]) -> list[_Branch]:
+    """The best of those that leave enough unexplained to pay for another move."""
+    return [each for each in branches if _cost(each) - each.floor > MOVE_COST][:BREADTH]
 
 
 def _cost(branch: _Branch) -> float:

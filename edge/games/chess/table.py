@@ -8,6 +8,7 @@ from edge.events import Event, Status
 from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.scorer import Scorer
 from edge.games.chess.starts import STANDARD, Start, camera_start, known_start
+from edge.games.chess.tidying import SET_UP_AGAIN
 
 FAR_FROM_START = 5  # squares; a game nearer than this that returns to it has had a take-back
 TWO_PLIES = 4.5  # squares; the next game may begin before it is ever seen set up
@@ -80,7 +81,7 @@ class Table:
             self._open(start, old.record.game_id).record.begin(start.root)
             return
         if old:
-            yield from old.end("the pieces were set up again", put_away=True)
+            yield from old.end(SET_UP_AGAIN)
         self._open(start)
 
     def _open(self, start: Start, game_id: str = "") -> Scorer:

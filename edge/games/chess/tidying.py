@@ -8,6 +8,8 @@ from edge.games.chess.positions import Position
 from edge.games.chess.reading import EMPTY
 from edge.games.chess.starts import STANDARD
 
+SET_UP_AGAIN, CLEARED = PUT_AWAY = "the pieces were set up again", "the board was cleared"
+
 PAUSE_S = 5.0  # a retreat that then stands this long was a move
 CONVINCING_MOVES = 3  # that show that play goes on, after a piece went home against the rules
 
@@ -22,8 +24,14 @@ def is_play(step: Position) -> bool:
     return step.is_recordable and not is_homeward(step)
 
 
+def _at_home(position: Position) -> int:
+    return int(((position.contents == STANDARD) & (STANDARD != EMPTY)).sum())
+
+
 def may_resume(steps: Sequence[Position], final: bool) -> bool:
     """Whether these steps, which follow the last recorded move, are worth a new part."""
+    if steps and steps[0].before and _at_home(steps[-1]) >= _at_home(steps[0].before) + 3:
+        return not any(step.resumes for step in steps)
     is_tidying = not final and any(step.broken and is_homeward(step) for step in steps)
     needed = CONVINCING_MOVES if is_tidying else 1
     return all(

@@ -162,7 +162,9 @@ def test_putting_the_pieces_back_in_any_order_adds_no_moves(seed):
     rematch = chess.Board()
     feed.play(rematch, ["d4", "d5"])
     feed.show(contents_of(rematch), final=True)
-    assert list(map(main_line, recorded_games(feed.entries))) == [uci(board), uci(rematch)]
+    games = recorded_games(feed.entries)
+    assert list(map(main_line, games)) == [uci(board), uci(rematch)]
+    assert "Illegal" not in str(games[0])
 
 
 def test_a_rematch_that_is_never_seen_set_up():
