@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 from weakref import WeakValueDictionary
 
@@ -10,7 +11,7 @@ import chess
 import numpy as np
 
 from edge.arrays import Floats, Ints
-from edge.games.chess.reading import EMPTY, code_of, contents_of
+from edge.games.chess.reading import EMPTY, KINGS, PAWNS, code_of, contents_of
 
 MOVE_COST = 3.0  # nats: about the log of the number of legal moves
 # Rooks and bishops are rare promotions, and look more like queens than knights do.
@@ -24,6 +25,8 @@ PROMOTION_COSTS = {
 
 MOST_SQUARES = 4  # that a move touches
 NO_SQUARE = 64
+_PADDING = (NO_SQUARE, EMPTY) * 2
+_SPECIAL = (*PAWNS, *KINGS)  # the pieces whose moves may do more than go from here to there
 
 
 def faults(board: chess.Board) -> chess.Status:
@@ -122,21 +125,29 @@ class Position:
     def options(self) -> Options:
         kings = self.board.kings  # one may have been left in check
         moves = list(self.board.generate_legal_moves(to_mask=chess.BB_ALL & ~kings))
-        rows = [
-            [*self.changes(move).items(), *[(NO_SQUARE, EMPTY)] * 2][:MOST_SQUARES]
-            for move in moves
-        ]
+        contents, rows, costs = self.contents.tolist(), [], []
+        for move in moves:
+            origin, target = move.from_square, move.to_square
+            is_plain = contents[origin] not in _SPECIAL or not self._is_special(move)
+            if is_plain:
+                rows.append((origin, EMPTY, target, contents[origin], *_PADDING))
+            else:
+                rows.append((*chain(*self.changes(move).items()), *_PADDING)[: 2 * MOST_SQUARES])
+            costs.append(
+                0 if is_plain else PROMOTION_COSTS[move.promotion] + self.board.is_en_passant(move)
+            )
         changes = np.array(rows, np.uint8).reshape(-1, MOST_SQUARES, 2)
-        rarity = [
-            PROMOTION_COSTS[each.promotion] + self.board.is_en_passant(each) for each in moves
-        ]
-        costs = MOVE_COST + np.array(rarity)
-        return Options(moves, changes[..., 0], changes[..., 1], costs)
+        return Options(moves, changes[..., 0], changes[..., 1], MOVE_COST + np.array(costs))
+
+    def _is_special(self, move: chess.Move) -> bool:
+        return bool(
+            move.promotion or self.board.is_castling(move) or self.board.is_en_passant(move)
+        )
 
     def changes(self, move: chess.Move) -> dict[chess.Square, int]:
         """What a move leaves on each square that it touches."""
         board, mover = self.board, int(self.contents[move.from_square])
-        if board.is_castling(move) or board.is_en_passant(move) or move.promotion:
+        if mover in _SPECIAL and self._is_special(move):
             after = board.copy(stack=False)
             after.push(move)
             differing = (board.occupied_co[board.turn] ^ after.occupied_co[board.turn]) | (

@@ -55,7 +55,8 @@ class Scorer:
 
     def decide(self, t: float, sight: Sight, final: bool = False) -> Iterator[Event]:
         record = self.record
-        self.tracker.tick(t, self._oriented(sight.moving), self._oriented(sight.reached_into))
+        if self.tracker.is_waiting_for_hand:
+            self.tracker.tick(t, self._oriented(sight.moving), self._oriented(sight.reached_into))
         if self.start.is_ready and not self.has_begun:
             yield record.begin(self.start.root)
         target = self.tracker.worth_telling(t, record.told, final)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from edge.games.chess.positions import MOVE_COST, Position
 from edge.games.chess.reading import EMPTY, SYMBOLS
 
 MARGIN = 14.0  # nats behind the best, past which a line is dropped
+NEW_MARGIN = 11.0  # past which one is not started
 LINES = 32
 MAX_PLIES = 6  # between two readings
 BREADTH = 24  # positions extended at each ply of a gap
@@ -96,8 +98,8 @@ class Search:
         self._faced = {line.facing: line.facing.apply(self._evidence) for line in lines}
         roots = [self._root(line) for line in lines]
         self._keep(roots)
-        frontier = self._keep(self._moves(roots, MARGIN))
-        frontier = self._keep(self._moves(_unfinished(frontier), MARGIN / 2))
+        frontier = self._keep(self._moves(roots, NEW_MARGIN))
+        frontier = self._keep(self._moves(_unfinished(frontier), NEW_MARGIN / 2))
         earlier = self._keep(back for root in roots[:3] for back in self._takebacks(root))
         frontier += self._keep(self._moves(earlier[:4], MARGIN / 2))
         for _ in range(MAX_PLIES - 2):
@@ -131,19 +133,22 @@ class Search:
 
     def _moves(self, branches: Sequence[_Branch], slack: float) -> Iterator[_Branch]:
         """The best few positions one move on, from branches that could come within `slack`."""
-        candidates = []
+        candidates: list[tuple[float, float, _Branch, int]] = []
         for branch in branches:
             if branch.floor + MOVE_COST <= self._best + slack:
                 steps, totals = branch.move_costs()
-                candidates += [(totals[at], steps[at], branch, at) for at in totals.argsort()[:16]]
+                order = totals.argsort()[:16].tolist()
+                candidates += zip(
+                    totals[order].tolist(), steps[order].tolist(), repeat(branch), order
+                )
         candidates.sort(key=lambda candidate: candidate[0])
         best = min(self._best, candidates[0][0]) if candidates else 0
-        good = [each for each in candidates[:LINES] if each[0] < best + MARGIN]
+        good = [each for each in candidates[:LINES] if each[0] < best + NEW_MARGIN]
         # A move that explains little may be the first of several; the good ones would crowd it out.
         unfinished = [
             (total, step, branch, index)
             for total, step, branch, index in candidates[len(good) :]
-            if branch.floor + step + MOVE_COST < min(total, best + slack)
+            if branch.floor + step + MOVE_COST < min(total, best + NEW_MARGIN / 2, best + slack)
         ]
         for _, step, branch, index in good + unfinished[:BREADTH]:
             position = branch.line.position

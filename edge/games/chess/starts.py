@@ -93,10 +93,10 @@ def _shuffles() -> Ints:
 
 def _home_ranks(reading: Reading) -> chess.Board:
     _, _, kinds = misfits(reading)
-    costs = kinds[SQUARES, _shuffles()].sum(axis=1)
-    if kinds[SQUARES, STANDARD].sum() - costs.min() < SHUFFLED_GAIN:
-        return chess.Board()
-    return chess.Board.from_chess960_pos(int(costs.argmin()))
+    limit = kinds[SQUARES, STANDARD].sum() - SHUFFLED_GAIN
+    if limit > 0 and (costs := kinds[SQUARES, _shuffles()].sum(axis=1)).min() < limit:
+        return chess.Board.from_chess960_pos(int(costs.argmin()))
+    return chess.Board()
 
 
 def _looks_mirrored(reading: Reading) -> bool:

@@ -48,6 +48,10 @@ class Tracker:
     def contents_as_read(self) -> Ints:
         return self.best.facing.as_read(self.best.position.contents)
 
+    @property
+    def is_waiting_for_hand(self) -> bool:
+        return self._let_go_t == np.inf
+
     def observe(self, t: float, reading: Reading, moving: Mask, told: Position) -> None:
         before = self.best
         at_rest = replace(reading, hidden=np.maximum(reading.hidden, moving))
@@ -68,8 +72,8 @@ class Tracker:
         self._pawns = np.isin(by_square(reading.chances).argmax(axis=1)[best.facing.squares], PAWNS)
 
     def tick(self, t: float, moving: Mask, reached_into: Mask) -> None:
-        """For every frame, whether it was read or not."""
-        if t < self._let_go_t and self._is_in_view():
+        """For every frame, read or not, while waiting for the hand to let go."""
+        if self._is_in_view():
             squares = self.best.facing.squares
             is_held = by_square(reached_into)[squares][self._landings()].any()
             if not (is_held or self._is_near_the_piece(self._hand | by_square(moving)[squares])):
