@@ -17,8 +17,9 @@ def chequering(grid: Grid, picture: Picture) -> float:
 def runs_on(grid: Grid, picture: Picture) -> bool:
     """Whether the pattern goes on past a side of the grid, as on a cloth or a floor."""
     signs = _crossing_signs(grid, picture)
-    signs *= np.sign(signs[2:-2, 2:-2].sum())
-    return any(np.rot90(signs, quarters)[:2, 2:-2].mean() > 0.7 for quarters in range(4))
+    inner = signs[2:-2, 2:-2].mean()
+    sides = (np.rot90(signs, quarters)[:2, 2:-2].mean() for quarters in range(4))
+    return any(side * inner > 0.8 * inner**2 for side in sides)
 
 
 def _crossing_signs(grid: Grid, picture: Picture) -> Floats:

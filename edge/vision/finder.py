@@ -108,7 +108,8 @@ def _playing_area(fitted: Lattice, area: Floats) -> tuple[Floats, int]:
     reach = 9
     cells = project(fitted.homography, lattice(np.arange(-reach, reach) + 0.5))
     samples = ((cells + _CLOSE.margin) * _SAMPLES_PER_CELL - 0.5).astype(np.float32)
-    playing = cv2.remap(area, samples.reshape(2 * reach, -1, 2), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    across, down = samples.T.reshape(2, 2 * reach, -1)
+    playing = cv2.remap(area, across, down, cv2.INTER_LINEAR)
     crossed = np.zeros_like(playing)
     crossed[fitted.indices[:, 1] + reach, fitted.indices[:, 0] + reach] = 1
 

@@ -21,7 +21,7 @@ _POINTS = ((lattice(np.arange(1, 8, 2)) + 1) * _WINDOW.cell_pixels).astype(np.fl
 
 
 class Follower:
-    """Optical flow tells whether the board has moved. Only then does the finder's net run."""
+    """Optical flow and the chequering tell whether it has moved. Only then does a net run."""
 
     def __init__(
         self, finder: Finder, grid: Grid, picture: Picture, others: Sequence[Grid]
@@ -30,17 +30,18 @@ class Follower:
         self._finder, self._others = finder, others
         self._hold(grid, picture)
 
-    def follow(self, picture: Picture, upheaval: bool) -> Grid | None:
+    def follow(self, picture: Picture, in_doubt: bool) -> Grid | None:
         """The same grid if the board has not moved, another if it has, None if it is not seen.
 
-        Flow cannot see a slide by whole squares, so say when much of the view has changed.
+        A slide by exactly two squares escapes both cheap checks, so say when `in_doubt`.
         """
         drift = self._drift(picture)
-        if drift < DRIFT and not upheaval:
+        in_place = chequering(self.grid, picture) / self.chequering
+        if in_place > IN_PLACE and not in_doubt and drift < DRIFT:
             return self.grid
         found = self._finder.snap(self.grid, picture)
         if not (found and self._is_ours(found, picture)):
-            if chequering(self.grid, picture) / self.chequering > IN_PLACE:
+            if in_place > IN_PLACE:
                 return self.grid
             boards = self._finder.find_all(picture)
             found = next((board for board in boards if self._is_ours(board, picture)), None)

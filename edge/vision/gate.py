@@ -46,7 +46,8 @@ class Gate:
         self._cells = (region.cells + 2 * _MARGIN, region.cells + 2 * _MARGIN)
         self._t = -np.inf
         self.move_to(region, picture)
-        self._looked, self._familiar = np.full_like(self._view, 99), self._view.copy()
+        self._looked, self._uncovered = np.full((2, *self._view.shape), 99, np.float32)
+        self._familiar = self._view.copy()
         self._moved_t, self._same_t = np.full((2, region.cells, region.cells), -np.inf)
         self._familiar_t = np.full(self._cells, -np.inf)
 
@@ -73,8 +74,9 @@ class Gate:
         self._to_picture = region.view_to_picture(_WINDOW)
         self._view = self._shrink(picture)
 
-    def looked_at(self, cells: Mask) -> None:
-        """Take the latest frame as what these cells are known to look like."""
+    def looked_at(self, cells: Mask, covered: Mask) -> None:
+        """Take the latest frame as what these cells are known to look like, some under a hand."""
+        self._copy_view(np.pad(cells & ~covered, _MARGIN), self._uncovered)
         self._copy_view(np.pad(cells, _MARGIN), self._looked)
         self._same_t[cells] = self._t
 
@@ -97,10 +99,14 @@ class Gate:
         return np.asarray(cv2.dilate(moved, _NEIGHBOURS) > 0)
 
     def _is_settled(self, pending: Mask, moving: Mask) -> bool:
-        if not moving.any() and pending.sum() < ARM_CELLS:
-            return True
+        if not moving.any():
+            # An arm that has left changes many cells too, but back to how they were.
+            novel = self._difference(self._view, self._uncovered)[_INNER] > 2 * CHANGED
+            if (pending & novel).sum() < ARM_CELLS:
+                return True
         # The middle of a plain sleeve looks still, but it is large or joined to what moves.
-        count, patches = cv2.connectedComponents(pending.astype(np.uint8))
+        count, labels = cv2.connectedComponents(pending.astype(np.uint8))
+        patches = labels.astype(int)
         is_small = np.bincount(patches.ravel(), minlength=count) < ARM_CELLS
         is_small[patches[moving]] = False
         return bool((pending & (is_small[patches] | ~self._moving_within(LINGER_S))).any())

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
@@ -78,7 +78,7 @@ def tally(players: Players, entries: list[Entry]) -> Tally:
             - left_t
         )
 
-    for move, reply in zip(played, [*played[1:], None], strict=True):
+    for move, reply in zip_longest(played, played[1:]):
         if move.left_t is not None:
             total.in_view += 1
             total.delays.append(delay(told, move.line, move.left_t))

@@ -23,13 +23,13 @@ def _human(rng: Generator) -> list[Floats]:
         tip[2] = rng.uniform(0, 0.6) * curl
         joint = (root + tip) / 2 + [-0.3 * curl, 0, 0.3 * curl]
         parts.append(tube([root, joint, tip], [0.21, 0.18, 0.14]))
-    side = rng.choice([-1, 1])
+    side = float(rng.choice([-1, 1]))
     thumb = [
         wrist + np.array([-0.4, side * 0.4, -0.1]),
         (1.3, side, back * 0.6),
         (0.5, side / 2, 0),
     ]
-    parts.append(tube(thumb, [0.32, 0.22, 0.16]))
+    parts.append(tube(np.array(thumb), [0.32, 0.22, 0.16]))
     forearm = [wrist + along * step for step in (-0.3, 1, 3.5, 11)]
     parts.append(tube(forearm, [0.4, 0.44, 0.66, 0.8], 1.25, 10))
     parts = [painted(part, skin * rng.uniform(0.94, 1.03)) for part in parts]

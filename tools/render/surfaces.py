@@ -132,7 +132,7 @@ def random_table(rng: Generator, photos: Sequence[Path] = ()) -> Floats:
     """Wood, cloth, tiles, a check that is no chessboard, or one of the photos."""
     size, kind = 384, rng.random()
     if kind < 0.22 and photos:
-        photo = np.asarray(cv2.imread(str(photos[rng.integers(len(photos))])))
+        photo = np.asarray(cv2.imread(str(photos[int(rng.integers(len(photos)))])))
         return cv2.resize(photo, (size, size))[..., ::-1].astype(np.float32) / 255
     if kind < 0.55:
         return _wood(rng, rng.uniform(0.2, 0.95)) * (1 + _grain(rng, size) * rng.uniform(0, 0.1))

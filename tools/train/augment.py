@@ -87,7 +87,7 @@ def covered(rng: Generator, view: Picture, cloth: Picture) -> tuple[Picture, Pic
 
 def _cast_shadow(rng: Generator, view: Picture) -> Picture:
     shade = np.full((48, 48, 3), 255, np.uint8)
-    start, end = rng.integers(48, size=(2, 2))
+    start, end = rng.integers(48, size=(2, 2)).tolist()
     cv2.line(shade, start, end, [rng.uniform(100, 210)] * 3, int(rng.integers(4, 20)))
     soft = cv2.resize(cv2.GaussianBlur(shade, (0, 0), rng.uniform(0.5, 3)), view.shape[1::-1])
     return cv2.multiply(view, soft, scale=1 / 255)

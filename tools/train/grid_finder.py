@@ -101,7 +101,9 @@ class GridFinder(Task):
         view, visible = augment.framed(rng, picture, board, to_picture, SIZE)
         if whole and rng.random() < 0.8:
             room = cv2.resize(self.background(rng), SIZE)
-            room = cv2.convertScaleAbs(room, alpha=cv2.mean(view, visible)[1] / (room.mean() + 1))
+            room = cv2.convertScaleAbs(
+                room, alpha=cv2.mean(view, visible)[1] / float(room.mean() + 1)
+            )
             view = np.where(visible[..., None], view, room)
         in_view = Grid(project(np.linalg.inv(to_picture), board.corners) / STRIDE)
         return view, _target(in_view, visible)

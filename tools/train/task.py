@@ -33,7 +33,7 @@ class Task(ABC):
         return pool[rng.integers(len(pool))]
 
     def background(self, rng: Generator) -> Picture:
-        path = self._backgrounds[rng.integers(len(self._backgrounds))]
+        path = self._backgrounds[int(rng.integers(len(self._backgrounds)))]
         return np.asarray(cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2))
 
     @abstractmethod

@@ -13,7 +13,6 @@ from edge.vision.grid import Grid
 
 SEARCH_INTERVAL_S = 0.2
 BUSY_INTERVAL_S = 0.09  # between readings while something moves
-UPHEAVAL_CELLS = 28
 JUMP_CELLS = 1.0
 DARK, BRIGHT = 12, 235
 
@@ -62,10 +61,10 @@ class Eye:
             return Sight(moving, motion.reached_into)
 
         before = self.grid
-        grid = self._locate(picture, in_doubt or motion.pending.sum() > UPHEAVAL_CELLS)
+        grid = self._locate(picture, in_doubt)
         self.sees_board, self._looked_t = grid is not None, frame.t
         if not (grid and self._follower):
-            self._gate.looked_at(np.ones_like(moving))
+            self._gate.looked_at(np.ones_like(moving), covered=np.ones_like(moving))
             return Sight(moving, motion.reached_into)
         jumped = not before or before.offset_of(grid) > JUMP_CELLS
         if jumped:
@@ -76,7 +75,7 @@ class Eye:
             self._gate.move_to(grid, picture)
         reading = self._read(grid, picture)
         # A square seen under a hand is read again when the hand has gone.
-        self._gate.looked_at(~moving | (reading.hidden > 0.5))
+        self._gate.looked_at(~moving | (reading.hidden > 0.5), covered=reading.hidden > 0.1)
         is_light = self._follower.chequering > 0
         return Sight(moving, motion.reached_into, reading, is_light, jumped, self.was_chosen)
 
@@ -86,9 +85,9 @@ class Eye:
         self._readings += 1
         return self.reader.read(grid, picture, int(self._turn_ratings.argmax()))
 
-    def _locate(self, picture: Picture, upheaval: bool) -> Grid | None:
+    def _locate(self, picture: Picture, in_doubt: bool) -> Grid | None:
         if self._follower:
-            return self._follower.follow(picture, upheaval or not self.sees_board)
+            return self._follower.follow(picture, in_doubt or not self.sees_board)
         boards = self.finder.find_all(picture)
         if self._corners is not None:
             boards.insert(0, Grid(self._corners * picture.shape[1::-1]))

@@ -40,8 +40,8 @@ class ChessGame:
 
     def _step(self, frame: Frame, final: bool) -> list[Event]:
         eye, was_alone = self.eye, not self.eye.others
-        # A grid that is a row out shows no start position, so it is checked until one is seen.
-        sight = eye.see(frame, final, in_doubt=not (self._table.is_playing or eye.was_chosen))
+        # A grid that is a row out shows neither a start position nor the game.
+        sight = eye.see(frame, final, in_doubt=self._table.is_in_doubt and not eye.was_chosen)
         events = list(self._table.see(frame.t, sight, final))
         if was_alone and eye.others and not eye.was_chosen:
             events.insert(0, TWO_BOARDS)

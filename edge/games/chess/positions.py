@@ -125,7 +125,8 @@ class Position:
     def options(self) -> Options:
         kings = self.board.kings  # one may have been left in check
         moves = list(self.board.generate_legal_moves(to_mask=chess.BB_ALL & ~kings))
-        contents, rows, costs = self.contents.tolist(), [], []
+        contents, costs = self.contents.tolist(), []
+        rows: list[tuple[int, ...]] = []
         for move in moves:
             origin, target = move.from_square, move.to_square
             is_plain = contents[origin] not in _SPECIAL or not self._is_special(move)

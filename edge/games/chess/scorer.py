@@ -63,10 +63,7 @@ class Scorer:
         if target is not record.told and self._is_play(target, final):
             yield from self._tell(t, target)
         told = record.told
-        if (
-            self.tracker.is_puzzled(t, final=True)
-            or self.tracker.best.position.breaks > told.breaks
-        ):
+        if self.tracker.fits_badly or self.tracker.best.position.breaks > told.breaks:
             self._tidying.disturbed(t, told)
         if self.tracker.best.position is told:
             self.arbiter.withdraw()

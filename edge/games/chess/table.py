@@ -34,8 +34,12 @@ class Table:
         self._most_pieces, self._additions = -1, -1
 
     @property
-    def is_playing(self) -> bool:
-        return bool(self.scorer and self.scorer.has_begun)
+    def is_in_doubt(self) -> bool:
+        """Whether the last reading showed no game, or not the one being followed."""
+        if not (self.scorer and self.scorer.has_begun):
+            return True
+        tracker = self.scorer.tracker
+        return tracker.fits_badly or not tracker.best.position.is_in_order
 
     def status(self, t: float, final: bool) -> Status:
         if not (self.scorer and self.scorer.has_begun):
@@ -43,7 +47,8 @@ class Table:
         broken = self.scorer.record.told.broken
         if broken and broken.kind == "reread":
             return LOST
-        return PUZZLED if self.scorer.tracker.is_puzzled(t, final) else RECORDING
+        tracker = self.scorer.tracker
+        return PUZZLED if tracker.is_puzzled(t) or (final and tracker.fits_badly) else RECORDING
 
     def see(self, t: float, sight: Sight, final: bool = False) -> Iterator[Event]:
         if sight.reading and (sight.reading.hidden > 0.5).sum() < MOSTLY_HIDDEN:

@@ -49,6 +49,10 @@ class Tracker:
         return self.best.facing.as_read(self.best.position.contents)
 
     @property
+    def fits_badly(self) -> bool:
+        return self._puzzled_t < np.inf
+
+    @property
     def is_waiting_for_hand(self) -> bool:
         return self._let_go_t == np.inf
 
@@ -79,9 +83,9 @@ class Tracker:
             if not (is_held or self._is_near_the_piece(self._hand | by_square(moving)[squares])):
                 self._let_go_t = t
 
-    def is_puzzled(self, t: float, final: bool) -> bool:
+    def is_puzzled(self, t: float) -> bool:
         """Whether even the best line has fitted the board badly for a while."""
-        return t - self._puzzled_t >= (0 if final else PUZZLED_S)
+        return t - self._puzzled_t >= PUZZLED_S
 
     def lead(self, position: Position) -> float:
         """How much better the best line through the position is than the best that avoids it."""
@@ -92,7 +96,7 @@ class Tracker:
     def worth_telling(self, t: float, told: Position, final: bool) -> Position:
         """The furthest position on the best line that the record should now reach."""
         best = self.best.position
-        if best is told or self._puzzled_t <= t:
+        if best is told or self.fits_badly:
             return told
         reached = fork = best.fork_with(told)
         if fork is not told and self.lead(told) > (0 if final else -REVISE_LEAD):

@@ -29,13 +29,14 @@ def warnings(entries):
     "spell",
     [
         ("nudge", 0.3, 1, 0, 0),
+        ("nudge", 0.3, 1.82, 0, 0),
         ("nudge", 0.4, -0.5, 0.4, 12),
         ("nudge", 8, 0.8, -0.5, 5),
         ("lamp", 0.04, 0.3),
         ("lamp", 0.5, 1.6),
         ("shadow", 4, 0.55),
     ],
-    ids=["slid a square", "twisted", "drifting", "lamp off", "lamp on", "shadow"],
+    ids=["slid a square", "slid two", "twisted", "drifting", "lamp off", "lamp on", "shadow"],
 )
 def test_disturbances_neither_make_nor_lose_a_move(scene, spell):
     game = scene(fill=0.7)
