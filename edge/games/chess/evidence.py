@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from edge.arrays import Floats, Ints, Mask
-from edge.games.chess.reading import EMPTY, SIDES, Reading
+from edge.games.chess.reading import EMPTY, PAWNS, SIDES, Reading
 
 # No square may outweigh the rest: the net is sometimes both sure and wrong.
 OCCUPANCY_CAP, COLOUR_CAP, KIND_CAP = 6.0, 4.0, 8.0
-KIND_WEIGHT = 0.5
+KIND_WEIGHT, AS_PAWN = 0.5, 0.6
 FORGIVEN = 0.88  # of a misfit that the last reading had too
 REFUNDED = 0.9
 MOST_ON_ACCOUNT = 9.0  # about half a move: one seen whole should have been made then
@@ -28,7 +28,7 @@ CLEAR = 0.6  # the visibility from which a square counts as seen
 
 SQUARES = np.arange(64)
 _WITH_ALTERATION = 1 + ALTERED_UNMOVED / OCCUPANCY_CAP
-_PAWN, _QUEEN = 0, 4  # among the kinds
+_PROMOTED = [2, 3, 4, 5, 8, 9, 10, 11]  # knights, bishops, rooks and queens
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +98,6 @@ def misfits(reading: Reading) -> tuple[Floats, Floats, Floats]:
     chances, sides = by_square(reading.chances), by_square(reading.sides)[:, SIDES]
     occupied = np.where(SIDES == EMPTY, chances[:, :1], 1 - chances[:, :1]).clip(1e-9)
     kinds = chances[:, 1:7] + chances[:, 7:] + 1e-9
-    kinds[:, _QUEEN] += kinds[:, _PAWN] / 3  # a promoted pawn is often not swapped
     kind = _surprise(kinds / kinds.max(axis=1, keepdims=True), KIND_CAP) * KIND_WEIGHT
     # Colour and kind mean little on a square that looks empty.
     something = np.sqrt(1 - chances[:, :1].clip(max=1))
@@ -129,7 +128,7 @@ class Witness:
             self._looks = np.full_like(looks, np.nan)
         pieces = np.flatnonzero(seen & (believed != EMPTY))
         trust, kind_trust = self._trust(np.stack([colour, any_kind])[:, pieces, believed[pieces]])
-        kind = any_kind * kind_trust
+        kind, kind_before = (_or_pawn(each) * kind_trust for each in (any_kind, self._misfits[2]))
         misfit, before = occupancy + trust * colour, self._misfits[0] + trust * self._misfits[1]
         distance, noise = _compare(looks, self._looks, seen)
         # A white piece on a white square hardly alters it, so the net's own change counts too.
@@ -138,7 +137,7 @@ class Witness:
         same = np.nan_to_num(2 - distance / same_below).clip(0, 1)
         altered = np.nan_to_num((distance - 2 * noise - SAME_BELOW) / ALTERED_RANGE).clip(0, 1)
         lasting = np.minimum(misfit, before)
-        swapped = (any_kind - self._misfits[2]).clip(0) * kind_trust * (1 - same[:, None])
+        swapped = (kind - kind_before).clip(0) * (1 - same[:, None])
         stay = misfit - FORGIVEN * lasting + altered[:, None] * ALTERED_UNMOVED + swapped
         self._misfits[:, seen], self._looks[seen] = now[:, seen], looks[seen]
         stay, arrive, fresh = weight * stay, weight * (misfit + kind), weight * (misfit - lasting)
@@ -154,6 +153,13 @@ class Witness:
         return float(np.interp(colours, [0.02, 0.12], [1, 0.3])), float(
             np.interp(kinds, [0.03, 0.2], [1, 0.4])
         )
+
+
+def _or_pawn(kind: Floats) -> Floats:
+    """A promoted pawn is often not swapped, and from above most pieces may pass for one."""
+    lenient = kind.copy()
+    lenient[:, _PROMOTED] = np.minimum(kind[:, _PROMOTED], kind[:, PAWNS[:1]] + AS_PAWN)
+    return lenient
 
 
 def _compare(looks: Floats, before: Floats, seen: Mask) -> tuple[Floats, float]:

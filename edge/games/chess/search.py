@@ -104,7 +104,8 @@ class Search:
         frontier += self._keep(self._moves(earlier[:4], MARGIN / 2))
         for _ in range(MAX_PLIES - 2):
             frontier = self._keep(self._moves(_unfinished(frontier), 1))
-        for root in roots[:2]:
+        on_record = [root for root in roots[2:] if root.origin is self._told]
+        for root in roots[:2] + on_record[:1]:
             if root.floor + breaks.IGNORED_CHECK_COST < self._best + 3:
                 self._break(root)
         ranked = sorted(filter(self._was_seen, self._found.values()), key=_cost)[:LINES]

@@ -24,6 +24,9 @@ FADE, FADED = 1.5, 7.0  # an old rival that nothing disproves must not block con
 ONE_SQUARE, TWO_SQUARES = 5.0, 8.5
 MOST_DOUBT = 5.0
 
+# Chances that a square is hidden. The lower counts only if something reaches in beside it.
+HAND, FINGERS = 0.3, 0.02
+
 RESTING_HAND_S = 1.5
 PUZZLED_S = 3.0
 CONFIRM_S = 0.3  # from when the piece was let go
@@ -37,7 +40,7 @@ class Tracker:
         self._witness = Witness()
         # Of the best line, in the latest reading.
         self.misfit = self._usual_misfit = self._unexplained = 0.0
-        self._seen, self._hand, self._pawns = np.zeros((3, 64), bool)
+        self._seen, self._hand, self._fingers, self._pawns = np.zeros((4, 64), bool)
         self._leading_t, self._let_go_t, self._puzzled_t = 0.0, np.inf, np.inf
 
     @property
@@ -72,14 +75,15 @@ class Tracker:
         self._puzzled_t = min(self._puzzled_t, t) if is_unsettled else np.inf
         self._usual_misfit += min(self.misfit - self._usual_misfit, TWO_SQUARES) / 6
         self._seen = evidence.seen
-        self._hand = by_square(reading.hidden > 0.5)[best.facing.squares]
+        hidden = by_square(reading.hidden)[best.facing.squares]
+        self._hand, self._fingers = hidden > HAND, hidden > FINGERS
         self._pawns = np.isin(by_square(reading.chances).argmax(axis=1)[best.facing.squares], PAWNS)
 
     def tick(self, t: float, moving: Mask, reached_into: Mask) -> None:
         """For every frame, read or not, while waiting for the hand to let go."""
         if self._is_in_view():
             squares = self.best.facing.squares
-            is_held = by_square(reached_into)[squares][self._landings()].any()
+            is_held = (by_square(reached_into)[squares] & self._fingers)[self._landings()].any()
             if not (is_held or self._is_near_the_piece(self._hand | by_square(moving)[squares])):
                 self._let_go_t = t
 

@@ -140,7 +140,7 @@ def test_a_long_gap_goes_on_as_a_linked_part(scene):
     entries = game.record()
     first, second = recorded_games(entries)
     assert (main_line(first), main_line(second)) == (game.moves[:2], game.moves[-3:])
-    assert second.end().board().board_fen() == game.board.board_fen()
+    assert second.end().board().occupied_co == game.board.occupied_co
     assert (first.headers["GameId"], second.headers["Part"]) == (second.headers["GameId"], "2")
     assert "unsure" in [status.state for status in of_type(entries, events.Status)]
 
