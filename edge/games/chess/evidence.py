@@ -6,6 +6,7 @@ costs little, and a move costs much if a square it touches looks as it did.
 
 from dataclasses import dataclass
 
+import chess
 import numpy as np
 
 from edge.arrays import Floats, Ints, Mask
@@ -27,6 +28,7 @@ SAME_BELOW, ALTERED_RANGE = 0.11, 0.33  # distances between looks
 CLEAR = 0.6  # the visibility from which a square counts as seen
 
 SQUARES = np.arange(64)
+AROUND = np.array([[chess.square_distance(a, b) <= 1 for b in range(64)] for a in range(64)])
 _WITH_ALTERATION = 1 + ALTERED_UNMOVED / OCCUPANCY_CAP
 _PROMOTED = [2, 3, 4, 5, 8, 9, 10, 11]  # knights, bishops, rooks and queens
 
@@ -117,6 +119,7 @@ class Witness:
     def __init__(self) -> None:
         self._misfits = np.zeros((3, 64, len(SIDES)))
         self._looks: Floats | None = None
+        self._was_beside_hand = np.zeros(64, bool)
         self._error_rates: Floats | None = None  # of the pieces' colours and kinds
 
     def weigh(self, reading: Reading, believed: Ints) -> Evidence:
@@ -136,6 +139,10 @@ class Witness:
         same_below = np.interp(swing, [1, 3], [SAME_BELOW, SAME_BELOW / 2.5])
         same = np.nan_to_num(2 - distance / same_below).clip(0, 1)
         altered = np.nan_to_num((distance - 2 * noise - SAME_BELOW) / ALTERED_RANGE).clip(0, 1)
+        # Fingers and their shadow alter the squares around a hand, and again when they go.
+        beside_hand = AROUND[~seen].any(axis=0)
+        altered *= ~(beside_hand | self._was_beside_hand)
+        self._was_beside_hand[seen] = beside_hand[seen]
         lasting = np.minimum(misfit, before)
         swapped = (kind - kind_before).clip(0) * (1 - same[:, None])
         stay = misfit - FORGIVEN * lasting + altered[:, None] * ALTERED_UNMOVED + swapped

@@ -86,7 +86,7 @@ class Search:
     def __init__(self, evidence: Evidence, told: Position, doubt: float) -> None:
         """Between equally good ways to a position, the one through `told` is kept.
 
-        `doubt` is added to the cost of an illegal move, since misreadings look just like one.
+        `doubt` is added to the cost of a break, since misreadings look just like one.
         """
         self._evidence, self._told, self._doubt = evidence, told, doubt
         self._faced: dict[Facing, Evidence] = {}
@@ -183,8 +183,8 @@ class Search:
             self._keep(self._moves(broken[:2], 1))
         if root.floor + breaks.REREAD_COST < self._best + MARGIN:
             # Moves that were guessed at while the view closed are dropped with the rest.
-            known = root.line.position.fork_with(self._told)
-            self._keep(root.to(after, cost) for after, cost in breaks.rereadings(known, evidence))
+            fresh = breaks.rereadings(root.line.position.fork_with(self._told), evidence)
+            self._keep(root.to(after, cost + 2 * self._doubt) for after, cost in fresh)
 
     def _keep(self, branches: Iterable[_Branch]) -> list[_Branch]:
         """Those that are the best way to their position so far, cheapest first."""

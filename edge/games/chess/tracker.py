@@ -7,11 +7,10 @@ is quick and may be corrected, or enough to be confirmed, which others act on.
 from collections.abc import Sequence
 from dataclasses import replace
 
-import chess
 import numpy as np
 
 from edge.arrays import Ints, Mask
-from edge.games.chess.evidence import SQUARES, Witness, by_square
+from edge.games.chess.evidence import AROUND, SQUARES, Witness, by_square
 from edge.games.chess.positions import Position
 from edge.games.chess.reading import EMPTY, PAWNS, Reading
 from edge.games.chess.search import MARGIN, Line, Search
@@ -30,8 +29,6 @@ HAND, FINGERS = 0.3, 0.02
 RESTING_HAND_S = 1.5
 PUZZLED_S = 3.0
 CONFIRM_S = 0.3  # from when the piece was let go
-
-_AROUND = np.array([[chess.square_distance(a, b) <= 1 for b in range(64)] for a in range(64)])
 
 
 class Tracker:
@@ -150,7 +147,7 @@ class Tracker:
         return np.asarray(position.touched[position.contents[position.touched] != EMPTY])
 
     def _is_near_the_piece(self, squares: Mask) -> bool:
-        return bool((_AROUND[self._landings()] & squares).any())
+        return bool((AROUND[self._landings()] & squares).any())
 
     def _may_be_begun(self) -> bool:
         """A rook before its king castles, or a pawn not yet swapped."""
