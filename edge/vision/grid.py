@@ -75,6 +75,13 @@ class Grid:
         sides = np.log(np.abs(depth + np.roll(depth, -1)))  # top, right, bottom, left
         return np.asarray(sides - np.roll(sides, 2))
 
+    @property
+    def foreshortening(self) -> float:
+        """About the sine of the camera's elevation."""
+        middle = project(self.homography, UNIT_SQUARE + self.cells / 2)
+        most, least = np.linalg.svd(middle[[1, 3]] - middle[0], compute_uv=False)
+        return float(least / most)
+
     def turned(self, quarters: int) -> "Grid":
         """The same grid with its view turned anticlockwise, as `numpy.rot90` turns an array."""
         return Grid(np.roll(self.corners, -quarters, axis=0), self.cells)

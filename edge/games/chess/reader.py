@@ -14,6 +14,9 @@ ROWS = slice(WINDOW.far_margin, WINDOW.far_margin + 8)
 COLUMNS = slice(WINDOW.margin, WINDOW.margin + 8)
 
 CLEAR_PERSPECTIVE = 0.06  # in Grid.nearness
+LOW_CAMERA_DOUBT = (0.36, 0.5), (0.3, 0)  # full at about 21 degrees, none from 30
+
+_NO_IDEA = np.array([0.5] + [0.5 / 12] * 12)
 
 
 def playing_area(view: Picture) -> Picture:
@@ -32,11 +35,12 @@ class Reader:
         view = grid.turned(quarters).rectify(picture, WINDOW)
         squares = playing_area(view)
         logits, _features = self.model(cv2.flip(view, 1) if mirrored else view, squares)
-        logits = np.rot90(logits[ROWS, COLUMNS][:, :: -1 if mirrored else 1], -quarters)
+        logits = logits[ROWS, COLUMNS][:, :: -1 if mirrored else 1]
         odds = np.exp(logits[..., :-1] - logits[..., :-1].max(axis=-1, keepdims=True))
+        chances = _doubted_behind_pieces(odds / odds.sum(axis=-1, keepdims=True), grid)
         out_of_frame = ~inside(grid.centres, picture).reshape(8, 8)
-        hidden = np.maximum(sigmoid(logits[..., -1]), out_of_frame)
-        return Reading(odds / odds.sum(axis=-1, keepdims=True), hidden, _looks(squares, -quarters))
+        hidden = np.maximum(np.rot90(sigmoid(logits[..., -1]), -quarters), out_of_frame)
+        return Reading(np.rot90(chances, -quarters), hidden, _looks(squares, -quarters))
 
     def rate_turns(self, grid: Grid, picture: Picture) -> Floats:
         """How well each quarter turn puts the camera's side at the bottom."""
@@ -47,6 +51,14 @@ class Reader:
         return np.array(
             [np.log(each.chances.max(-1) * each.sides.max(-1)).sum() for each in readings]
         )
+
+
+def _doubted_behind_pieces(chances: Floats, grid: Grid) -> Floats:
+    """From a low camera the net is sure of squares that it cannot see. The last row is nearest."""
+    doubt = np.interp(grid.foreshortening, *LOW_CAMERA_DOUBT)
+    occupied = np.pad(1 - chances[..., :1], ((0, 2), (0, 0), (0, 0)))
+    share = doubt * np.maximum(occupied[1:-1], occupied[2:])
+    return np.asarray((1 - share) * chances + share * _NO_IDEA)
 
 
 def _looks(squares: Picture, quarters: int) -> Floats:

@@ -60,7 +60,9 @@ class Tracker:
         before = self.best
         at_rest = replace(reading, hidden=np.maximum(reading.hidden, moving))
         evidence = self._witness.weigh(at_rest, self.contents_as_read)
-        self.lines = Search(evidence, told, min(self._usual_misfit, MOST_DOUBT)).extend(self.lines)
+        hesitation = float((1 - by_square(reading.sides).max(axis=1)) @ evidence.seen)
+        doubt = min(self._usual_misfit, MOST_DOUBT) + max(hesitation - 1, 0)
+        self.lines = Search(evidence, told, doubt).extend(self.lines)
         best = self.best
         if best.position is not before.position:
             self._leading_t, self._let_go_t = t, np.inf
