@@ -86,10 +86,6 @@ class Grid:
         """The same grid with its view turned anticlockwise, as `numpy.rot90` turns an array."""
         return Grid(np.roll(self.corners, -quarters, axis=0), self.cells)
 
-    def facing_camera(self) -> "Grid":
-        """Turned so that the side nearest the camera is at the bottom of the view."""
-        return self.turned(int(self.nearness.argmax()))
-
     def offset_of(self, other: "Grid") -> float:
         """How far the other's worst corner is from this one's, in cells."""
         theirs = project(np.linalg.inv(self.homography), other.corners)

@@ -30,7 +30,7 @@ class Scorer:
         self._sure = start.root  # undoing a move up to here is a take-back, not a correction
         self._tidying = Tidying()
         self._found: Position | None = None  # how the board stood when it was first seen
-        self._moved_t, self._swept_t = -np.inf, np.inf
+        self._swept_t = np.inf
 
     @property
     def has_begun(self) -> bool:
@@ -124,12 +124,11 @@ class Scorer:
         yield from record.extend(target, self.tracker.lead, best.unordered)
         for step in steps:
             self._tidying.stepped(t, step)
-            self._moved_t = t if step.is_recordable else self._moved_t
 
     def _drop_kings_trip(self, t: float) -> Iterator[Event]:
         told = self.record.told
         to_centre = told.move and 1 << told.move.to_square & told.board.kings & chess.BB_CENTER
-        if to_centre and told.before and t - self._moved_t < KINGS_TRIP_S:
+        if to_centre and told.before and t - self._tidying.moved_t < KINGS_TRIP_S:
             yield from self.record.revise(told.before, taken_back=False)
             self.record.told = told
 

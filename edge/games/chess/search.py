@@ -95,7 +95,8 @@ class Search:
 
     def extend(self, lines: Sequence[Line]) -> list[Line]:
         """The best continuations, cheapest first, with costs counted from the cheapest."""
-        self._faced = {line.facing: line.facing.apply(self._evidence) for line in lines}
+        facings = {line.facing for line in lines}
+        self._faced = {facing: facing.apply(self._evidence) for facing in facings}
         roots = [self._root(line) for line in lines]
         self._keep(roots)
         frontier = self._keep(self._moves(roots, NEW_MARGIN))

@@ -45,7 +45,7 @@ class Tidying:
     def __init__(self) -> None:
         self.end: Position | None = None
         self._before_retreats: Position | None = None
-        self._moved_t = self._disturbed_t = -np.inf
+        self.moved_t = self._disturbed_t = -np.inf
 
     def disturbed(self, t: float, told: Position) -> None:
         """Something other than a legal move has followed the position told."""
@@ -65,10 +65,10 @@ class Tidying:
             self._before_retreats = None
             is_replay = self.end and self.end is not step and self.end.follows(step)
             # Amid tidying, a piece put down may look like a move; two in a row do not.
-            is_amid_tidying = self._moved_t <= self._disturbed_t > t - PAUSE_S
+            is_amid_tidying = self.moved_t <= self._disturbed_t > t - PAUSE_S
             if not (is_replay or is_amid_tidying):
                 self.end = None
-        self._moved_t = t if step.is_recordable else self._moved_t
+        self.moved_t = t if step.is_recordable else self.moved_t
 
     def _start_of_retreats(self, t: float) -> Position | None:
-        return self._before_retreats if t - self._moved_t < PAUSE_S else None
+        return self._before_retreats if t - self.moved_t < PAUSE_S else None
