@@ -7,10 +7,26 @@ from typing import Protocol
 from edge.arrays import Picture
 
 
-@dataclass(frozen=True, eq=False)
 class Frame:
+    """A camera may subclass this to make its full picture only when that is asked for."""
+
+    def __init__(self, t: float, picture: Picture) -> None:
+        self.t = t
+        self.preview = picture  # for the gate: the whole scene, perhaps smaller and grey
+        self.size: tuple[int, int] = picture.shape[1], picture.shape[0]  # of the full picture
+
+    @property
+    def picture(self) -> Picture:
+        """Ask before the source's next frame. The answer is then yours to keep."""
+        return self.preview
+
+
+@dataclass(frozen=True)
+class Outage:
+    """Time passes, but the camera gives no frame."""
+
     t: float
-    picture: Picture
+    message: str  # for a person: what is wrong and what to do
 
 
 class Source(Protocol):

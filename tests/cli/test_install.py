@@ -30,7 +30,7 @@ def test_a_wheel_holds_only_the_product_and_plays_the_demo(tmp_path, demo_moves)
     uv("build", "--wheel", "--python", sys.executable, "--out-dir", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("*.whl")
     tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
-    assert {top for top in tops if not top.endswith(".dist-info")} == {"edge"}
+    assert {top for top in tops if not top.endswith(".dist-info")} == {"edge", "firmware_bridge"}
     assert RECORDING.stat().st_size <= 2_000_000
     output = run(installed(wheel, tmp_path), "demo", cwd=tmp_path)
     assert "5... O-O" in output
