@@ -37,6 +37,10 @@ class Port:
         self._unsent, self._retry_at = b"", 0.0
         self._connect()
 
+    @property
+    def is_pty(self) -> bool:
+        return isinstance(self._line, _Pty)
+
     def read(self, timeout: float) -> bytes:
         """What has arrived. It may return nothing before the timeout is over."""
         if not (line := self._connect()):
