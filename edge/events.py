@@ -1,22 +1,51 @@
 """The one vocabulary: everything that a game tells the links."""
 
 import json
-from dataclasses import asdict, dataclass
-from typing import ClassVar, Literal
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
 
 SCHEMA = 1
+
+KINDS: dict[str, type["Event"]] = {}
 
 
 @dataclass(frozen=True)
 class Event:
     event_type: ClassVar[str]
 
+    def __init_subclass__(cls) -> None:
+        if "event_type" in vars(cls):
+            KINDS[cls.event_type] = cls
+
 
 @dataclass(frozen=True)
 class Status(Event):
     event_type = "status"
-    state: Literal["no_board", "waiting", "recording", "unsure", "warning"]
+    state: Literal["no_camera", "no_board", "waiting", "recording", "unsure", "warning", "ok"]
     message: str
+    about: str | None = None  # the disk or a link, if it is not about the table
+
+
+@dataclass(frozen=True)
+class Commanded(Event):
+    event_type = "command"
+    name: str
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Prompt(Event):
+    event_type = "prompt"
+    id: str
+    message: str
+    choices: tuple[str, ...]
+    game_id: str | None = None
+
+
+@dataclass(frozen=True)
+class PromptClosed(Event):
+    event_type = "prompt_closed"
+    id: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +59,20 @@ class GameStarted(GameEvent):
     fen: str
     variant: Literal["standard", "chess960"]
     start: Literal["standard", "given", "camera"]
+    date: str | None = None
+
+
+@dataclass(frozen=True)
+class GameResumed(GameEvent):
+    event_type = "game_resumed"
+    moves: tuple[str, ...]
+    fen: str
+
+
+@dataclass(frozen=True)
+class Tags(GameEvent):
+    event_type = "tags"
+    tags: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -82,14 +125,6 @@ class PositionSet(GameEvent):
 
 
 @dataclass(frozen=True)
-class Prompt(GameEvent):
-    event_type = "prompt"
-    id: str
-    message: str
-    choices: tuple[str, ...]
-
-
-@dataclass(frozen=True)
 class GameEnded(GameEvent):
     event_type = "game_ended"
     result: str
@@ -105,6 +140,23 @@ class Entry:
     t: float
     event: Event
 
-    def to_json(self) -> str:
+    @property
+    def game_id(self) -> str | None:
+        return getattr(self.event, "game_id", None)
+
+    def to_dict(self) -> dict[str, Any]:
         head = {"event_type": self.event.event_type, "schema": SCHEMA, "table": self.table}
-        return json.dumps({**head, "seq": self.seq, "t": round(self.t, 3), **asdict(self.event)})
+        body = {key: value for key, value in vars(self.event).items() if value is not None}
+        return {**head, "seq": self.seq, "t": round(self.t, 3), **body}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict())
+
+    @staticmethod
+    def from_json(text: str) -> "Entry":
+        """Only for what `to_json` wrote: nothing is checked."""
+        body = json.loads(text)
+        kind, _, *head = map(body.pop, ("event_type", "schema", "table", "seq", "t"))
+        fields = {key: tuple(each) if type(each) is list else each for key, each in body.items()}
+        table, seq, t = head
+        return Entry(table, seq, t, KINDS[kind](**fields))

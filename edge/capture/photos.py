@@ -33,6 +33,10 @@ def load_photo(path: Path) -> Picture:
     return picture
 
 
+def jpeg(picture: Picture, quality: int = 92) -> bytes:
+    return cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()
+
+
 def _natural_key(path: Path) -> list[str | int]:
     parts = re.split(r"(\d+)", path.stem.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]

@@ -7,10 +7,9 @@ from itertools import count
 from pathlib import Path
 
 import chess
-import cv2
 from tqdm import tqdm
 
-from edge.capture.photos import load_photo
+from edge.capture.photos import jpeg, load_photo
 from edge.errors import InputError
 from edge.games.chess.annotate import annotated
 from edge.games.chess.photo import Photo, PhotoReader
@@ -63,4 +62,4 @@ def _annotate(photo: Photo, stem: Path, written: set[Path]) -> None:
     names = (Path(f"{stem}{f'-{n}' if n > 1 else ''}.annotated.jpg") for n in count(1))
     path = next(name for name in names if name not in written)
     written.add(path)
-    path.write_bytes(cv2.imencode(".jpg", annotated(photo, photo.uncertain))[1].tobytes())
+    path.write_bytes(jpeg(annotated(photo, photo.uncertain)))

@@ -3,15 +3,15 @@
 import logging
 import sys
 from collections.abc import Iterator
-from queue import SimpleQueue
 
 import chess
 from tqdm import tqdm
 
 from edge import events
-from edge.commands import Answer
+from edge.commands import Answer, Inbox
 from edge.events import Entry
 from edge.games.chess.pgn import games_in
+from edge.log import EventLog
 
 _log = logging.getLogger(__name__)
 
@@ -22,16 +22,16 @@ def say(text: str) -> None:
     sys.stdout.flush()
 
 
-def print_json(entries: Iterator[Entry]) -> None:
-    for entry in entries:
+def print_json(log: EventLog) -> None:
+    for entry in log.follow():
         say(entry.to_json())
 
 
-def print_pgn(entries: Iterator[Entry]) -> None:
+def print_pgn(log: EventLog) -> None:
     """A board that was set up and never played on is printed only if there is nothing else."""
     blank, printed = None, False
-    for sheet in games_in(_with_doubts_logged(entries)):
-        if any(part.plies or part.taken_back for part in sheet.parts):
+    for sheet in games_in(_with_doubts_logged(log.follow())):
+        if not sheet.is_blank:
             say(sheet.pgn())
             printed = True
         else:
@@ -40,16 +40,17 @@ def print_pgn(entries: Iterator[Entry]) -> None:
         say(blank.pgn())
 
 
-def print_play(entries: Iterator[Entry]) -> None:
-    for entry in entries:
+def print_play(log: EventLog) -> None:
+    for entry in log.follow():
         if text := _describe(entry.event):
             minutes, seconds = divmod(entry.t, 60)
             say(f"{minutes:3.0f}:{seconds:04.1f}  {text}")
 
 
-def read_answers(commands: SimpleQueue[Answer]) -> None:
+def read_answers(inbox: Inbox) -> None:
     for line in sys.stdin:
-        commands.put(Answer(line.strip().lower()))
+        if error := inbox.submit(Answer(line.strip().lower())).exception():
+            _log.warning("%s", error)
 
 
 def _with_doubts_logged(entries: Iterator[Entry]) -> Iterator[Entry]:
@@ -63,10 +64,12 @@ def _with_doubts_logged(entries: Iterator[Entry]) -> Iterator[Entry]:
 
 def _describe(event: events.Event) -> str | None:
     match event:
-        case events.Status():
+        case events.Status(about=None):  # the log has put the others on stderr
             return event.message
         case events.GameStarted():
             return "New game" + ("" if event.start == "standard" else f" from {event.fen}")
+        case events.GameResumed():
+            return f"The game goes on after ply {len(event.moves)}"
         case events.Move():
             after = chess.Board(event.fen)
             if after.turn == chess.BLACK:

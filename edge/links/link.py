@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from threading import Event, Thread
 from typing import TypeAlias
 
-from edge.events import Entry
 from edge.log import EventLog
 
-# A link consumes entries until there are no more. It outlasts any trouble that may pass.
-Link: TypeAlias = Callable[[Iterator[Entry]], None]
+# A link follows the log until it is closed. It outlasts any trouble that may pass.
+Link: TypeAlias = Callable[[EventLog], None]
 
 _log = logging.getLogger(__name__)
 
@@ -28,7 +27,7 @@ def following(
 
     def serve(link: Link) -> None:
         try:
-            link(log.follow())
+            link(log)
         except Exception as error:
             failures.append(error)
             stop.set()

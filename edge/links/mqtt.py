@@ -1,60 +1,114 @@
-"""Publishes every event to an MQTT broker, in order, whenever the broker can be reached."""
+"""A table on MQTT: every event in order, the retained state, and commands with replies."""
 
-import logging
-from collections.abc import Iterator
-from threading import Event, Semaphore
-from typing import Any
+import hashlib
+import json
+from collections import OrderedDict
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
 
-from paho.mqtt.client import Client
-from paho.mqtt.enums import CallbackAPIVersion
-from paho.mqtt.reasoncodes import ReasonCode
+from paho.mqtt.client import MQTTMessage
 
-from edge.events import Entry
+from edge import commands
+from edge.commands import Inbox
+from edge.config import Config
+from edge.errors import CommandError
+from edge.games.chess.pgn import Scoresheet
+from edge.games.chess.summary import summary
+from edge.identity import default_table_id
+from edge.links import home_assistant
+from edge.links.broker import Broker
+from edge.log import EventLog
 
-_log = logging.getLogger(__name__)
+NAME = "mqtt"
+REMEMBERED_REQUESTS = 100
 
 
 class MqttLink:
-    def __init__(self, host: str, port: int, table: str) -> None:
-        self._address, self._topic = (host, port), f"tablesight/{table}/event"
-        self._connected, self._acknowledged = Event(), Semaphore(0)
-        self._trouble = ""
-        self._client = client = Client(CallbackAPIVersion.VERSION2)
-        client.reconnect_delay_set(1, 30)
-        client.on_connect = self._on_connect
-        client.on_connect_fail = lambda *_: self._report("cannot be reached")
-        client.on_disconnect = self._on_disconnect
-        client.on_publish = lambda *_: self._acknowledged.release()
+    def __init__(self, config: Config, log: EventLog, inbox: Inbox) -> None:
+        self._settings, self._log, self._inbox = config.mqtt, log, inbox
+        self.root = f"{config.mqtt.prefix}/{config.table}"
+        # The same after a restart, so that the broker does not fire the last run's will late.
+        origin = f"{default_table_id()} {config.source!a} {config.data_dir!a}".encode()
+        client_id = f"{config.table}-{hashlib.sha256(origin).hexdigest()[:8]}"
+        self.broker = broker = Broker(config.mqtt, client_id, self._report)
+        self._outcomes: OrderedDict[str, Future[None]] = OrderedDict()
+        self._pgn_version: object = None
+        broker.leave_will(f"{self.root}/availability", "offline")
+        broker.subscribe(f"{self.root}/request/+", self._take_request)
+        if config.mqtt.home_assistant:
+            broker.subscribe(home_assistant.BIRTH, lambda _: self._introduce())
+        self._mark = log.mark(NAME)
 
-    def __call__(self, entries: Iterator[Entry]) -> None:
-        self._client.connect_async(*self._address)
-        self._client.loop_start()
-        # One message at a time: the backlog waits in the log, and paho resends the one in flight.
-        for entry in entries:
-            self._connected.wait()
-            self._client.publish(self._topic, entry.to_json(), qos=1)
-            self._acknowledged.acquire()
-        self._client.disconnect()
-        self._client.loop_stop()
-
-    def _on_connect(
-        self, _client: Client, _data: Any, _flags: Any, reason: ReasonCode, _: Any
-    ) -> None:
-        if reason.is_failure:
-            self._report(f"refused the connection ({reason})")
-        else:
-            _log.info("publishing to %s at %s:%d", self._topic, *self._address)
-            self._trouble = ""
-            self._connected.set()
-
-    def _on_disconnect(
-        self, _client: Client, _data: Any, _flags: Any, reason: ReasonCode, _: Any
-    ) -> None:
-        if self._connected.is_set() and reason.is_failure:
-            self._report("dropped the connection")
-        self._connected.clear()
+    def __call__(self, log: EventLog) -> None:
+        self.broker.start()
+        # One at a time: the backlog waits in the journal, and a kill repeats one event at most.
+        for batch in log.batches(self._mark):
+            for entry in batch:
+                self.broker.deliver(f"{self.root}/event", entry.to_json())
+                log.set_mark(NAME, entry.seq)
+            self._retain_state(batch[-1].seq if batch else 0)
+        if self.broker.is_up:
+            self.broker.deliver(f"{self.root}/availability", "offline", retain=True)
+        self.broker.stop()
 
     def _report(self, trouble: str) -> None:
-        if trouble != self._trouble:
-            _log.warning("the MQTT broker at %s:%d %s; still trying", *self._address, trouble)
-        self._trouble = trouble
+        if not trouble:
+            self.broker.publish(f"{self.root}/availability", "online", retain=True)
+            self._introduce()
+        # This event also wakes the link, which then renews what is retained.
+        self._log.report(NAME, trouble, f"{self.broker.name} is connected.")
+
+    def _introduce(self) -> None:
+        if self._settings.home_assistant:
+            topic, device = home_assistant.discovery(
+                self._log.table, self.root, self._settings.commands
+            )
+            self.broker.publish(topic, json.dumps(device), retain=True)
+
+    def _retain_state(self, delivered: int) -> None:
+        state = self._log.state
+        if state.seq != delivered:
+            return  # the state never runs ahead of the events
+        self.broker.deliver(f"{self.root}/state", json.dumps(summary(state)), retain=True)
+        if game := state.game:
+            version = self.broker.connections, replace(game, confirmed=0)
+            if version != self._pgn_version:
+                sheet = Scoresheet.of(self._log.game(game.id))
+                if not sheet.is_blank:
+                    self.broker.deliver(f"{self.root}/pgn", sheet.pgn(), retain=True)
+                self._pgn_version = version
+
+    def _take_request(self, message: MQTTMessage) -> None:
+        if message.retain:
+            return  # it would be obeyed again at each connection
+        name, transaction = message.topic.rpartition("/")[2], None
+        try:
+            arguments = commands.arguments_in(message.payload)
+            transaction = arguments.pop("transaction", None)
+            if not self._settings.commands:
+                raise CommandError("commands are off; set commands = true under [mqtt]")
+            outcome = self._submit(commands.parse(name, arguments), transaction)
+        except CommandError as error:
+            outcome = Future()
+            outcome.set_exception(error)
+        outcome.add_done_callback(partial(self._reply, name, transaction))
+
+    def _submit(self, command: commands.Command, transaction: object) -> Future[None]:
+        """QoS 1 may bring a request twice, and a take-back must not happen twice."""
+        key = repr((command, transaction))
+        outcome = self._outcomes.get(key)
+        if transaction is None or not outcome or (outcome.done() and outcome.exception()):
+            outcome = self._outcomes[key] = self._inbox.submit(command)
+        if len(self._outcomes) > REMEMBERED_REQUESTS:
+            self._outcomes.popitem(last=False)
+        return outcome
+
+    def _reply(self, name: str, transaction: object, outcome: Future[None]) -> None:
+        error = outcome.exception()
+        reply: dict[str, object] = (
+            {"status": "error", "error": str(error)} if error else {"status": "ok"}
+        )
+        if transaction is not None:
+            reply["transaction"] = transaction
+        self.broker.publish(f"{self.root}/response/{name}", json.dumps(reply))

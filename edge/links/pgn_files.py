@@ -1,25 +1,36 @@
 """Keeps each game in a PGN file that is always whole."""
 
-import logging
-from collections.abc import Iterator
 from pathlib import Path
 
-from edge.events import Confirmed, Entry, GameEvent
+from edge.archive import FILES_MARK
+from edge.events import Confirmed, GameEvent
 from edge.games.chess.pgn import Scoresheet
+from edge.log import RETRY_S, EventLog
+from edge.storage import write_whole
 
-_log = logging.getLogger(__name__)
+
+def save_games(folder: Path, log: EventLog) -> None:
+    """Also those that an earlier run journaled and had no time, or no room, to write."""
+    seq = saved = log.mark(FILES_MARK)
+    changed: set[str] = set()
+    for batch in log.batches(seq, RETRY_S):
+        told = (entry.event for entry in batch if not isinstance(entry.event, Confirmed))
+        changed |= {event.game_id for event in told if isinstance(event, GameEvent)}
+        seq = batch[-1].seq if batch else seq
+        try:
+            for game_id in sorted(changed):
+                _save(folder, Scoresheet.of(log.game(game_id)))
+                changed.remove(game_id)
+        except OSError as error:
+            log.report("pgn", f"Cannot save PGN files in {folder}: {error.strerror}. Trying again.")
+            continue
+        if "pgn" in log.state.parts:
+            log.report("pgn", "", "PGN files are being saved again.")
+        if seq != saved:
+            log.set_mark(FILES_MARK, saved := seq)
 
 
-def save_games(folder: Path, entries: Iterator[Entry]) -> None:
-    sheet = Scoresheet()
-    for entry in entries:
-        if isinstance(entry.event, GameEvent) and not isinstance(entry.event, Confirmed):
-            sheet.add(entry)
-            path = folder / f"{entry.event.game_id}.pgn"
-            try:
-                path.with_suffix(".new").write_text(sheet.pgn(), encoding="utf-8")
-                path.with_suffix(".new").replace(path)
-            except OSError as error:
-                _log.warning(
-                    "cannot save %s: %s; trying again at the next move", path, error.strerror
-                )
+def _save(folder: Path, sheet: Scoresheet) -> None:
+    path = folder / f"{sheet.game_id}.pgn"
+    if not sheet.is_blank or path.exists():
+        write_whole(path, sheet.pgn().encode())

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from edge.arrays import Floats, Mask, Picture
+from edge.capture.source import Frame
 from edge.vision.grid import Grid, Window
 
 SETTLE_S = 0.06
@@ -41,18 +42,18 @@ class Motion:
 class Gate:
     _view: Floats
 
-    def __init__(self, region: Grid, picture: Picture) -> None:
+    def __init__(self, region: Grid, frame: Frame) -> None:
         self._size = region.view_size(_WINDOW)
         self._cells = (region.cells + 2 * _MARGIN, region.cells + 2 * _MARGIN)
         self._t = -np.inf
-        self.move_to(region, picture)
+        self.move_to(region, frame)
         self._looked, self._uncovered = np.full((2, *self._view.shape), 99, np.float32)
         self._familiar = self._view.copy()
         self._moved_t, self._same_t = np.full((2, region.cells, region.cells), -np.inf)
         self._familiar_t = np.full(self._cells, -np.inf)
 
-    def update(self, t: float, picture: Picture) -> Motion:
-        view, noise = self._shrink(picture), 0.0
+    def update(self, frame: Frame) -> Motion:
+        t, view, noise = frame.t, self._shrink(frame.preview), 0.0
         is_separate = t - self._t > SEPARATE_VIEWS_S
         if not is_separate:
             step = self._difference(view, self._view)[_INNER]
@@ -69,10 +70,15 @@ class Gate:
             is_settled = is_settled or is_separate or self._is_settled(pending, moving)
         return Motion(moving, pending, self._reached_into(), is_settled)
 
-    def move_to(self, region: Grid, picture: Picture) -> None:
+    def move_to(self, region: Grid, frame: Frame) -> None:
         """Follow the region a short way, from this, the latest frame, on."""
-        self._to_picture = region.view_to_picture(_WINDOW)
-        self._view = self._shrink(picture)
+        scale = np.diag([*np.divide(frame.preview.shape[1::-1], frame.size), 1])
+        self._to_picture = scale @ region.view_to_picture(_WINDOW)
+        self._view = self._shrink(frame.preview)
+
+    def forget(self) -> None:
+        """Every cell is worth a look again."""
+        self._looked[:] = 99
 
     def looked_at(self, cells: Mask, covered: Mask) -> None:
         """Take the latest frame as what these cells are known to look like, some under a hand."""
@@ -114,7 +120,7 @@ class Gate:
     def _shrink(self, picture: Picture) -> Floats:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         view = cv2.warpPerspective(picture, self._to_picture, self._size, flags=flags)
-        grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY).astype(np.float32)
+        grey = (view if view.ndim == 2 else cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)).astype("f4")
         small = cv2.resize(grey, (self._cells[0] * _SAMPLES,) * 2, interpolation=cv2.INTER_AREA)
         edge = _MARGIN * _SAMPLES
         mean, spread = cv2.meanStdDev(small[edge:-edge, edge:-edge])

@@ -24,7 +24,10 @@ def standard_levels(sample: Picture) -> Floats:
 
 
 def load_interpreter(path: Path) -> Any:
-    from ai_edge_litert.interpreter import Interpreter
+    try:
+        from ai_edge_litert.interpreter import Interpreter
+    except ModuleNotFoundError:  # 32-bit Arm has only the same interpreter's older package
+        from tflite_runtime.interpreter import Interpreter
 
     with stderr_muted():  # LiteRT announces its delegate
         interpreter = Interpreter(str(path), num_threads=1)

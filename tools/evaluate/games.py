@@ -13,6 +13,7 @@ from tqdm import tqdm
 from edge.capture.recording import open_recording
 from edge.capture.source import Frame
 from edge.games.chess.annotate import annotated
+from edge.games.chess.calibration import corners_of
 from edge.games.chess.photo import PhotoReader
 from tools.dataset import Example
 from tools.evaluate.scoring import Score, record, score
@@ -68,7 +69,7 @@ def _draw_failure(game: Example, thinned: bool, t: float, ply: int, folder: Path
             break
     missed = [chess.Move.from_uci(uci) for uci in game.label["moves"][ply : ply + 1]]
     squares = [square for move in missed for square in (move.from_square, move.to_square)]
-    corners = game.grid(frame.picture).corners / frame.picture.shape[1::-1]
+    corners = corners_of(game.grid(frame.picture), frame.size)
     picture = annotated(PhotoReader(corners).read(frame.picture), squares)
     cv2.imwrite(str(folder / f"{game.setup}-{game.path.stem}.png"), picture)
 

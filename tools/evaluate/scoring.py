@@ -9,16 +9,17 @@ import chess
 from edge import events, pipeline
 from edge.capture.source import Frame
 from edge.events import Entry
-from edge.games.chess.game import ChessGame
-from edge.games.chess.pgn import Scoresheet, games_in, shared_length
+from edge.games.chess.game import ChessGame, Setup
+from edge.games.chess.pgn import Scoresheet, games_in
 from edge.log import EventLog
+from edge.state import shared_length
 
 Line = tuple[str, ...]
 
 
 def record(frames: Iterable[Frame], fen: str | None = None) -> list[Entry]:
     log = EventLog("evaluate")
-    pipeline.play(frames, ChessGame(given=chess.Board(fen) if fen else None), log)
+    pipeline.play_out(frames, ChessGame(Setup(chess.Board(fen) if fen else None)), log)
     log.close()
     return list(log.follow())
 

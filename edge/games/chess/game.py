@@ -1,55 +1,132 @@
-"""Chess as the pipeline sees it: frames in, events out."""
+"""Chess as the pipeline sees it: frames and commands in, events out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
 
 import chess
 
-from edge.arrays import Floats
+from edge import commands, events, values
 from edge.capture.source import Frame
-from edge.commands import Answer
+from edge.commands import Command
+from edge.errors import CommandError
 from edge.events import Event, Status
+from edge.games.chess.calibration import Calibration
 from edge.games.chess.eye import Eye, no_board_hint
+from edge.games.chess.mends import Mend, mended
 from edge.games.chess.table import Table
+from edge.state import GameState, State
 
 LOST_S = 2.0  # a board may be out of sight this long before anyone is told
 
-TWO_BOARDS = Status("warning", "Two boards are in view. Following the larger; --corners picks one.")
+
+@dataclass(frozen=True)
+class Setup:
+    given: chess.Board | None = None  # where the first game starts
+    corners: tuple[float, ...] | None = None
+    calibration: Calibration | None = None
+    tournament: bool = False
+    name_game: Callable[[int], str] = "game-{}".format
+    today: Callable[[], str | None] = lambda: None
 
 
 class ChessGame:
-    def __init__(
-        self,
-        id_prefix: str = "game",
-        given: chess.Board | None = None,
-        corners: Floats | None = None,
-        tournament: bool = False,
-    ) -> None:
-        self.eye, self._table = Eye(corners), Table(id_prefix, given, tournament)
+    def __init__(self, setup: Setup | None = None) -> None:
+        self._setup = setup = setup or Setup()
+        self.eye = Eye(setup.corners, setup.calibration)
+        self._table = Table(setup.name_game, setup.given, setup.tournament)
         self._frame: Frame | None = None
         self._seen_t = 0.0
+        self.is_settled = False  # whether the latest frame showed the board newly at rest
         self._status: Status | None = None
+        self._date: str | None = None  # of the game in hand
+        self._next_tags: dict[str, str] = {}
+
+    @property
+    def calibration(self) -> Calibration | None:
+        """As things lie now, once a game shows which way round the board is."""
+        scorer = self._table.scorer
+        return self.eye.calibration(*scorer.bearing) if scorer and scorer.is_placed else None
+
+    def resume(self, state: State) -> list[Event]:
+        if not state.game:
+            return []
+        self._date = state.game.started.date
+        return list(self._table.resume(state.game, self._setup.calibration))
 
     def see(self, frame: Frame) -> list[Event]:
+        if not self._frame:
+            self._seen_t = frame.t
         self._frame = frame
         return self._step(frame, final=False)
 
-    def obey(self, command: Answer) -> None:
-        if self._table.scorer:
-            self._table.scorer.arbiter.answer(command.choice)
+    def lose_camera(self, message: str) -> list[Event]:
+        self._frame, self.is_settled = None, False
+        return self._news(Status("no_camera", message))
 
     def finish(self) -> list[Event]:
-        return self._step(self._frame, final=True) + self._table.finish() if self._frame else []
+        last = self._step(self._frame, final=True) if self._frame else []
+        return last + self._table.finish()
+
+    def obey(self, command: Command, state: State) -> list[Event] | None:
+        game, table = state.game, self._table
+        match command:
+            case commands.Answer():
+                return table.answer(command)
+            case commands.SetPlayers() if game and (state.playing or command.game_id):
+                return [events.Tags(game.id, command.tags)]
+            case commands.SetPlayers():
+                self._next_tags |= command.tags
+                return []
+            case commands.SetCorners():
+                self.eye.start_again(command.corners)
+                return []
+            case commands.NewGame():
+                return self._new_game(command.fen, command.from_board)
+            case commands.SetPosition() if not game or not (command.game_id or _is_on(game)):
+                return self._new_game(command.fen, from_board=False)
+        return self._mend(game, command) if isinstance(command, Mend) else None
+
+    def _new_game(self, fen: str | None, from_board: bool) -> list[Event]:
+        self.eye.look_again()
+        return self._table.start_again(values.fen(fen) if fen else None, from_board)
+
+    def _mend(self, game: GameState | None, command: Mend) -> list[Event]:
+        if not game:
+            raise CommandError("no game has been recorded yet")
+        told = list(mended(game, command))
+        self.eye.look_again()
+        return told + self._table.adopt(reduce(GameState.after, told, game))
 
     def _step(self, frame: Frame, final: bool) -> list[Event]:
-        eye, was_alone = self.eye, not self.eye.others
+        eye = self.eye
         # A grid that is a row out shows neither a start position nor the game.
         sight = eye.see(frame, final, in_doubt=self._table.is_in_doubt and not eye.was_chosen)
-        events = list(self._table.see(frame.t, sight, final))
-        if was_alone and eye.others and not eye.was_chosen:
-            events.insert(0, TWO_BOARDS)
-        status = self._status_at(frame, final)
-        if status and status != self._status:
-            events.append(status)
-            self._status = status
-        return events
+        self.is_settled = sight.reading is not None and not sight.moving.any()
+        told: list[Event] = [Status("warning", remark) for remark in eye.take_remarks()]
+        told += self._labelled(self._table.see(frame.t, sight, final))
+        return told + self._news(self._status_at(frame, final))
+
+    def _labelled(self, told: Iterable[Event]) -> Iterator[Event]:
+        """A board may stand ready for days, so the date is looked at again at the first move."""
+        for event in told:
+            tags: dict[str, str] = {}
+            if isinstance(event, events.GameStarted):
+                self._date, tags, self._next_tags = self._setup.today(), self._next_tags, {}
+                event = replace(event, date=self._date)
+            elif isinstance(event, events.Move) and event.ply == 1:
+                today = self._setup.today() or self._date
+                tags = {"Date": today.replace("-", ".")} if today and today != self._date else {}
+                self._date = today
+            yield event
+            if tags and isinstance(event, events.GameEvent):
+                yield events.Tags(event.game_id, tags)
+
+    def _news(self, status: Status | None) -> list[Event]:
+        if not status or status == self._status:
+            return []
+        self._status = status
+        return [status]
 
     def _status_at(self, frame: Frame, final: bool) -> Status | None:
         if self.eye.sees_board:
@@ -57,5 +134,10 @@ class ChessGame:
             return self._table.status(frame.t, final)
         is_told = self._status and self._status.state == "no_board"
         if not is_told and (frame.t - self._seen_t >= LOST_S or (final and not self._status)):
-            return Status("no_board", f"No board found. {no_board_hint(frame.picture)}")
+            hint = self.eye.hint or no_board_hint(frame.preview)
+            return Status("no_board", f"No board found. {hint}")
         return None
+
+
+def _is_on(game: GameState) -> bool:
+    return not (game.ended or game.is_blank)

@@ -11,6 +11,7 @@ from edge.games.chess.evidence import SQUARES, Evidence, misfits, visibility
 from edge.games.chess.reading import BLACK, EMPTY, WHITE, Reading
 
 SWAPPED_COST = 4.0  # White's pieces are usually the lighter ones
+TURNED_COST = 25.0  # against how it lay before; two moves played meanwhile cost about as much
 WRONG_CORNER_COST = 6.0  # a1 is usually dark
 
 
@@ -42,8 +43,16 @@ class Facing(Enum):
     @property
     def symbols(self) -> Ints:
         return np.asarray(
-            np.r_[EMPTY, BLACK, WHITE] if self.value & 56 else np.r_[EMPTY, WHITE, BLACK]
+            np.r_[EMPTY, BLACK, WHITE] if self.is_reversed else np.r_[EMPTY, WHITE, BLACK]
         )
+
+    @property
+    def is_reversed(self) -> bool:
+        return bool(self.value & 56)
+
+    @property
+    def is_mirrored(self) -> bool:
+        return bool(self.value & 7) != self.is_reversed
 
     def apply(self, evidence: Evidence) -> Evidence:
         return evidence.rearranged(self.squares, self.symbols) if self.value else evidence
@@ -52,7 +61,9 @@ class Facing(Enum):
         return np.asarray(self.symbols[contents[self.squares]])
 
 
-def match(reading: Reading, contents: Ints) -> tuple[Orientation, float]:
+def match(
+    reading: Reading, contents: Ints, before: Orientation | None = None
+) -> tuple[Orientation, float]:
     """The orientation in which the reading is most like a position, and how many squares differ.
 
     A hidden square or a piece of the wrong colour counts as part of one.
@@ -64,6 +75,7 @@ def match(reading: Reading, contents: Ints) -> tuple[Orientation, float]:
         occupancy, colour, kind = (each[SQUARES, contents] for each in misfits(oriented))
         visible = visibility(oriented)
         cost = visible @ (occupancy + colour + kind / 2) + SWAPPED_COST * swapped
+        cost += TURNED_COST * (orientation != before)
         differing = visible @ ((occupancy > 1.5) + (colour > 1.5) / 4) + (1 - visible).sum() / 3
         matches.append((cost, orientation, float(differing)))
     return min(matches, key=lambda each: each[0])[1:]

@@ -1,8 +1,7 @@
 """PGN as a fold of the event log."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 import chess
 import chess.pgn
@@ -10,6 +9,7 @@ import chess.pgn
 from edge import events
 from edge.events import Entry
 from edge.games.chess.tidying import PUT_AWAY
+from edge.state import shared_length
 
 ORDER_UNKNOWN = "The order of this move is not known."
 READ_BY_CAMERA = "The starting position was read by camera."
@@ -20,6 +20,7 @@ class Ply:
     uci: str
     t: float
     notes: list[str] = field(default_factory=list)
+    is_timed: bool = True  # not if the daemon was stopped while it was thought about
 
 
 @dataclass
@@ -49,10 +50,10 @@ class Part:
         times = [ply.t for ply in nearest[shared:]] + [t] * len(revision.moves)
         self.plies = nearest[:shared] + list(map(Ply, revision.moves[shared:], times))
 
-    def pgn(self, is_linked: bool) -> str:
+    def pgn(self, tags: Mapping[str, str], is_linked: bool) -> str:
         game = chess.pgn.Game()
         game.setup(chess.Board(self.fen, chess960=self.started.variant == "chess960"))
-        game.headers["Result"] = self.result
+        game.headers.update(tags, Result=self.result)
         if is_linked:
             game.headers.update(GameId=self.started.game_id, Part=str(self.number))
         game.comments = list(self.notes)
@@ -61,7 +62,8 @@ class Part:
         for ply in self.plies:
             node = nodes[-1].add_variation(chess.Move.from_uci(ply.uci))
             node.comments = list(ply.notes)
-            node.set_emt(round(ply.t - t, 1))
+            if ply.is_timed and ply.t >= t:
+                node.set_emt(round(ply.t - t, 1))
             nodes.append(node)
             t = ply.t
         self._add_lines_taken_back(nodes)
@@ -87,19 +89,48 @@ class Scoresheet:
 
     def __init__(self) -> None:
         self.parts: list[Part] = []
+        self.tags: dict[str, str] = {}
+        self._is_interrupted = False  # since the last move
         self._recent_faults: list[tuple[list[str], str]] = []  # each note, and where it is kept
 
+    @staticmethod
+    def of(entries: Iterable[Entry]) -> "Scoresheet":
+        sheet = Scoresheet()
+        for entry in entries:
+            sheet.add(entry)
+        return sheet
+
+    @property
+    def game_id(self) -> str:
+        return self.parts[0].started.game_id if self.parts else ""
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the board was only set up. A forfeit has a result, and counts as a game."""
+        return not any(part.plies or part.taken_back or part.result != "*" for part in self.parts)
+
     def add(self, entry: Entry) -> None:
-        match event := entry.event:
+        event = entry.event
+        if not isinstance(event, events.GameStarted) and entry.game_id != self.game_id:
+            return
+        match event:
             case events.GameStarted():
                 notes = [READ_BY_CAMERA] * (event.start == "camera")
                 self.parts = [Part(event, 1, event.fen, entry.t, notes)]
+                self.tags = {"Date": event.date.replace("-", ".")} if event.date else {}
+            case events.GameResumed():
+                self.parts[-1].result, self._is_interrupted = "*", True
+            case events.Tags():
+                self.tags |= event.tags
             case events.PositionSet():
                 started, notes = self.parts[0].started, [f"{event.reason}."]
                 self.parts.append(Part(started, event.part, event.fen, entry.t, notes))
             case events.Move():
                 notes = [ORDER_UNKNOWN] * event.order_unknown
-                self.parts[-1].plies.append(Ply(event.uci, entry.t, notes))
+                self.parts[-1].plies.append(
+                    Ply(event.uci, entry.t, notes, not self._is_interrupted)
+                )
+                self._is_interrupted = False
                 if not _is_homeward(event):
                     self._recent_faults.clear()
             case events.Revision():
@@ -117,22 +148,17 @@ class Scoresheet:
                 self._recent_faults.clear()
 
     def pgn(self) -> str:
-        return "\n".join(part.pgn(is_linked=len(self.parts) > 1) for part in self.parts)
+        return "\n".join(part.pgn(self.tags, len(self.parts) > 1) for part in self.parts)
 
 
 def games_in(entries: Iterable[Entry]) -> Iterator[Scoresheet]:
-    """Each game as it ends."""
+    """Each game as it first ends."""
     sheet = Scoresheet()
     for entry in entries:
         sheet.add(entry)
-        if isinstance(entry.event, events.GameEnded):
+        if isinstance(entry.event, events.GameEnded) and sheet.parts:
             yield sheet
             sheet = Scoresheet()
-
-
-def shared_length(mine: Iterable[str], theirs: Iterable[str]) -> int:
-    pairs = zip(mine, theirs, strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def _ucis(plies: Iterable[Ply]) -> list[str]:

@@ -6,8 +6,9 @@ from typing import Any
 import chess
 import numpy as np
 
-from edge.arrays import Floats, Ints, Picture
+from edge.arrays import Ints, Picture
 from edge.errors import InputError
+from edge.games.chess.calibration import grid_in
 from edge.games.chess.decoding import board_of, decode
 from edge.games.chess.evidence import SQUARES, by_square
 from edge.games.chess.eye import no_board_hint
@@ -43,17 +44,19 @@ class Photo:
 
 
 class PhotoReader:
-    def __init__(self, corners: Floats | None = None) -> None:
-        """`corners` are those of an oriented grid, as fractions of the picture."""
+    def __init__(self, corners: tuple[float, ...] | None = None) -> None:
         self._corners, self._finder, self._reader = corners, Finder(), Reader()
 
     def read(self, picture: Picture) -> Photo:
         if self._corners is not None:
-            grid = Grid(self._corners * picture.shape[1::-1])
+            grid = grid_in(picture, self._corners)
         elif boards := self._finder.find_all(picture):
             grid = boards[0]
         else:
             raise InputError(f"no board found. {no_board_hint(picture)}")
+        return self.read_on(grid, picture)
+
+    def read_on(self, grid: Grid, picture: Picture) -> Photo:
         reading = self._read_twice(grid, picture)
         if self._corners is None:
             quarters = guess_quarters(reading, chequering(grid, picture) > 0)

@@ -36,6 +36,11 @@ class Record:
             self.game_id, board.fen(), "chess960" if board.chess960 else "standard", kind
         )
 
+    def take_up(self, position: Position, part: int, confirmed: int) -> None:
+        """All this has been told already."""
+        self.told = self.last = position
+        self.part, self.confirmed = part, position.ancestor(confirmed)
+
     def extend(
         self, position: Position, lead: Callable[[Position], float], unordered: range
     ) -> Iterator[Event]:

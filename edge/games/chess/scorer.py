@@ -9,14 +9,16 @@ from edge import events
 from edge.arrays import Mask
 from edge.events import Event
 from edge.games.chess.arbiter import Arbiter
-from edge.games.chess.evidence import by_square, visibility
-from edge.games.chess.orientation import match
+from edge.games.chess.evidence import Witness, by_square, visibility
+from edge.games.chess.mends import ending
+from edge.games.chess.orientation import Facing, Orientation, match
 from edge.games.chess.positions import Position
 from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.record import Record
-from edge.games.chess.starts import Start
+from edge.games.chess.starts import Start, recorded_start
 from edge.games.chess.tidying import CLEARED, PUT_AWAY, Tidying, is_play, may_resume
 from edge.games.chess.tracker import Tracker
+from edge.state import GameState
 
 SWEPT_SHARE, SWEPT_S = 0.7, 2.0
 KINGS_TRIP_S = 4.0  # a king's move to the centre this soon before the signal was part of it
@@ -24,13 +26,42 @@ KINGS_TRIP_S = 4.0  # a king's move to the centre this soon before the signal wa
 
 class Scorer:
     def __init__(self, game_id: str, start: Start, tournament: bool) -> None:
-        self.start, self.tracker, self._orientation = start, Tracker(start.lines), start.orientation
+        self.start, self.tracker, self.orientation = start, Tracker(start.lines), start.orientation
         self.record, self.arbiter = Record(game_id, start), Arbiter(game_id, tournament)
         self.is_over = False
         self._sure = start.root  # undoing a move up to here is a take-back, not a correction
         self._tidying = Tidying()
         self._found: Position | None = None  # how the board stood when it was first seen
         self._swept_t = np.inf
+        self._remembered: Orientation | None = None  # how the board lay in an earlier run
+
+    @staticmethod
+    def taking_up(
+        game: GameState,
+        tournament: bool,
+        orientation: Orientation | None,
+        facing: Facing,
+        witness: Witness | None = None,
+    ) -> "Scorer":
+        """With the `witness` of the same board, what it always misreads cannot undo a mend."""
+        scorer = Scorer(game.id, recorded_start(game, facing), tournament)
+        scorer.tracker = Tracker(scorer.start.lines, witness)
+        scorer.record.take_up(scorer.start.lines[0].position, game.part, game.confirmed)
+        scorer._sure = scorer.record.confirmed
+        scorer.orientation, scorer._remembered = orientation or Orientation(), orientation
+        return scorer
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether the game has begun, and has been seen on the board."""
+        return self.has_begun and self._found is not None
+
+    @property
+    def bearing(self) -> tuple[Orientation, bool]:
+        """Which way round the game lies in a reading, and whether it is mirrored."""
+        facing, own = self.tracker.best.facing, self.orientation
+        quarters = (own.quarters + 2 * facing.is_reversed) % 4
+        return Orientation(quarters, own.sides_swapped != facing.is_reversed), facing.is_mirrored
 
     @property
     def has_begun(self) -> bool:
@@ -45,10 +76,14 @@ class Scorer:
         """Where play stood before any take-backs or putting away."""
         return self._tidying.end or self.record.told
 
+    def match(self, reading: Reading) -> tuple[Orientation, float]:
+        return match(reading, self.tracker.contents_as_read, self._remembered)
+
     def observe(self, t: float, reading: Reading, moving: Mask, jumped: bool) -> None:
         if jumped:
-            self._orientation, _ = match(reading, self.tracker.contents_as_read)
-        reading, moving = self._orientation.apply(reading), self._oriented(moving)
+            self.orientation, _ = self.match(reading)
+        self._remembered = None
+        reading, moving = self.orientation.apply(reading), self._oriented(moving)
         self.tracker.observe(t, reading, moving, self.record.told)
         self._found = self._found or self.tracker.best.position
         self._swept_t = min(self._swept_t, t) if self._looks_swept(reading) else np.inf
@@ -66,7 +101,7 @@ class Scorer:
         if self.tracker.fits_badly or self.tracker.best.position.breaks > told.breaks:
             self._tidying.disturbed(t, told)
         if self.tracker.best.position is told:
-            self.arbiter.withdraw()
+            yield from self.arbiter.withdraw()
         if told is not self._sure and self.tracker.is_sure(told):
             self._sure = told
         confirmable = (
@@ -84,6 +119,7 @@ class Scorer:
     def end(self, reason: str) -> Iterator[Event]:
         """A result on the board takes the place of the reason."""
         self.is_over = True
+        yield from self.arbiter.withdraw()
         if not self.has_begun:
             return
         if reason in PUT_AWAY and self._tidying.end:
@@ -91,9 +127,8 @@ class Scorer:
         told, result = self.record.told, "*"
         if told.broken and told.broken.kind == "result":
             result = told.broken.detail
-        elif told.is_recordable and not any(told.board.legal_moves):
-            result = told.board.result()
-            reason = "checkmate" if told.board.is_check() else "stalemate"
+        elif told.is_recordable and (end := ending(told.board)):
+            result, reason = end
         yield events.GameEnded(self.record.game_id, result, reason)
 
     def _is_play(self, target: Position, final: bool) -> bool:
@@ -133,7 +168,7 @@ class Scorer:
             self.record.told = told
 
     def _oriented(self, cells: Mask) -> Mask:
-        return np.rot90(cells, self._orientation.quarters)
+        return np.rot90(cells, self.orientation.quarters)
 
     def _looks_swept(self, reading: Reading) -> bool:
         empty = (by_square(reading.sides)[:, EMPTY] > 0.8) & (visibility(reading) > 0)

@@ -1,20 +1,26 @@
 """One table's games, one after another: sees each start, and says how things stand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import chess
 
-from edge.events import Event, Status
+from edge.commands import Answer
+from edge.events import Event, GameResumed, Status
+from edge.games.chess.calibration import Calibration
+from edge.games.chess.orientation import Facing, Orientation
 from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.scorer import Scorer
 from edge.games.chess.starts import STANDARD, Start, camera_start, known_start
 from edge.games.chess.tidying import SET_UP_AGAIN
+from edge.state import GameState
 
 FAR_FROM_START = 5  # squares; a game nearer than this that returns to it has had a take-back
 TWO_PLIES = 4.5  # squares; the next game may begin before it is ever seen set up
 MOSTLY_HIDDEN = 36  # squares; the net reads the rest badly when so much is covered
 REARRANGED = 9.0  # the misfit from which a position read by camera is read again
 SETTING_UP = 3  # times that pieces were added, after which this is no game in progress
+
+RECORDING_ENDED, NEW_GAME = "the recording ended", "a new game was asked for"
 
 WAITING = Status("waiting", "Board found. Set up the pieces to start a game.")
 RECORDING = Status("recording", "Recording.")
@@ -25,12 +31,17 @@ NOT_AS_GIVEN = Status("warning", "The game starts from the home ranks, not from 
 
 class Table:
     def __init__(
-        self, id_prefix: str, given: chess.Board | None = None, tournament: bool = False
+        self,
+        name_game: Callable[[int], str],
+        given: chess.Board | None = None,
+        tournament: bool = False,
     ) -> None:
         """The first game may start from the `given` position."""
-        self._id_prefix, self._given, self._tournament = id_prefix, given, tournament
+        self._name_game, self._given, self._tournament = name_game, given, tournament
         self.scorer: Scorer | None = None
         self._games = 0
+        self._is_fresh = True  # at start-up or by command: a game may be in progress
+        self._earlier: Scorer | None = None  # from an earlier run, and not yet seen on the board
         self._most_pieces, self._additions = -1, -1
 
     @property
@@ -61,14 +72,71 @@ class Table:
                     yield Status("warning", scorer.start.warning)
                 if self._given and self._given.board_fen() != scorer.start.root.board.board_fen():
                     yield NOT_AS_GIVEN
-                self._games, self._given = self._games + 1, None
+                self._games, self._given, self._is_fresh = self._games + 1, None, False
             if scorer.is_over:
                 self.scorer = None
 
     def finish(self) -> list[Event]:
-        return list(self.scorer.end("the recording ended")) if self.scorer else []
+        return self._end(RECORDING_ENDED)
+
+    def resume(self, game: GameState, saved: Calibration | None) -> Iterator[Event]:
+        """A game that only ran out of recording goes on if the next one shows it."""
+        if game.ended and (game.ended.reason != RECORDING_ENDED or game.is_blank):
+            return
+        orientation = Orientation(0, saved.dark_is_white) if saved else None
+        facing = Facing.MIRRORED if saved and saved.is_mirrored else Facing.AS_READ
+        self._earlier = Scorer.taking_up(game, self._tournament, orientation, facing)
+        if not game.ended:
+            yield self._take_up(self._earlier)
+
+    def adopt(self, game: GameState) -> list[Event]:
+        """Follow the record as a person has mended it."""
+        old, is_placed = self.scorer, not self._earlier
+        self.scorer = self._earlier = None
+        self._is_fresh = False
+        if game.ended:
+            pass
+        elif old and old.has_begun and is_placed:
+            facing, witness = old.tracker.best.facing, old.tracker.witness
+            self.scorer = Scorer.taking_up(game, self._tournament, old.orientation, facing, witness)
+        else:
+            self.scorer = Scorer.taking_up(game, self._tournament, None, Facing.AS_READ)
+            self._earlier = self.scorer
+        return list(old.arbiter.withdraw()) if old else []
+
+    def start_again(self, given: chess.Board | None, from_board: bool) -> list[Event]:
+        self._given, self._is_fresh, self._earlier = given, from_board, None
+        self._most_pieces = self._additions = -1
+        return self._end(NEW_GAME)
+
+    def answer(self, answer: Answer) -> list[Event] | None:
+        return [] if self.scorer and self.scorer.arbiter.takes(answer) else None
+
+    def _end(self, reason: str) -> list[Event]:
+        scorer, self.scorer = self.scorer, None
+        return list(scorer.end(reason)) if scorer else []
+
+    def _take_up(self, scorer: Scorer) -> Event:
+        self.scorer, self._is_fresh, board = scorer, False, scorer.record.last
+        moves = tuple(step.move.uci() for step in board.since(0) if step.move)
+        return GameResumed(scorer.record.game_id, moves, board.board.fen())
+
+    def _place(self, earlier: Scorer, reading: Reading, sight: Sight) -> Iterator[Event]:
+        """The first look at a board for which there is already a record."""
+        earlier.orientation, differing = earlier.match(reading)
+        start = known_start(reading, sight, self._given)
+        is_nearer_start = start and start.differing < differing
+        is_near = differing <= max(TWO_PLIES, earlier.furthest.board.occupied.bit_count() / 3)
+        if not self.scorer and is_near and not is_nearer_start:
+            yield self._take_up(earlier)
+        elif start and is_nearer_start and start.kind == "given":
+            yield from self._end(NEW_GAME)
+        self._given = None if self.scorer else self._given
 
     def _observe(self, t: float, reading: Reading, sight: Sight) -> Iterator[Event]:
+        if earlier := self._earlier:
+            self._earlier = None
+            yield from self._place(earlier, reading, sight)
         if start := self._new_start(reading, sight):
             yield from self._restart(start)
         if scorer := self.scorer:
@@ -90,13 +158,13 @@ class Table:
         self._open(start)
 
     def _open(self, start: Start, game_id: str = "") -> Scorer:
-        game_id = game_id or f"{self._id_prefix}-{self._games + 1}"
+        game_id = game_id or self._name_game(self._games + 1)
         self.scorer = Scorer(game_id, start, self._tournament)
         return self.scorer
 
     def _may_be_mid_game(self, reading: Reading) -> bool:
-        """Only at start-up, and not while someone is setting the pieces up."""
-        if self._games or self._given:
+        """Not while someone is setting the pieces up."""
+        if not self._is_fresh or self._given:
             return False
         count = int((reading.chances[..., EMPTY] < 0.5).sum())
         if count > self._most_pieces and (reading.hidden > 0.5).sum() <= 2:
@@ -113,7 +181,7 @@ class Table:
         if scorer and scorer.has_begun:
             return self._rematch(scorer, reading, sight)
         start = known_start(reading, sight, self._given)
-        if not start or (self._games and start.differing > TWO_PLIES):
+        if not start or (not self._is_fresh and start.differing > TWO_PLIES):
             return None
         if not scorer or scorer.start.is_guess or start.is_ready:
             return start
@@ -132,7 +200,7 @@ class Table:
         if not start.is_ready:
             return start if away >= 2 * FAR_FROM_START + start.differing else None
         best, likeliest = scorer.tracker.best, min(start.lines, key=lambda line: line.cost)
-        is_turned = (start.orientation, likeliest.facing) != (scorer.start.orientation, best.facing)
+        is_turned = (start.orientation, likeliest.facing) != (scorer.orientation, best.facing)
         is_shuffled = (
             scorer.is_blank and start.root.board.chess960 and start.root.key != best.position.key
         )

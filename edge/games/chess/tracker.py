@@ -32,9 +32,9 @@ CONFIRM_S = 0.3  # from when the piece was let go
 
 
 class Tracker:
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Sequence[Line], witness: Witness | None = None) -> None:
         self.lines = sorted(lines, key=lambda line: line.cost)
-        self._witness = Witness()
+        self.witness = witness or Witness()
         # Of the best line, in the latest reading.
         self.misfit = self._usual_misfit = self._unexplained = 0.0
         self._seen, self._hand, self._fingers, self._pawns = np.zeros((4, 64), bool)
@@ -59,7 +59,7 @@ class Tracker:
     def observe(self, t: float, reading: Reading, moving: Mask, told: Position) -> None:
         before = self.best
         at_rest = replace(reading, hidden=np.maximum(reading.hidden, moving))
-        evidence = self._witness.weigh(at_rest, self.contents_as_read)
+        evidence = self.witness.weigh(at_rest, self.contents_as_read)
         hesitation = float((1 - by_square(reading.sides).max(axis=1)) @ evidence.seen)
         doubt = min(self._usual_misfit, MOST_DOUBT) + max(hesitation - 1, 0)
         self.lines = Search(evidence, told, doubt).extend(self.lines)

@@ -1,15 +1,12 @@
 """Games that start and end by themselves, in composed video."""
 
-from queue import SimpleQueue
-
 import chess
 import numpy as np
 import pytest
 
-from edge import events, pipeline
-from edge.cli import values
-from edge.commands import Answer
-from edge.games.chess.game import ChessGame
+from edge import events, pipeline, values
+from edge.commands import Answer, Inbox
+from edge.games.chess.game import ChessGame, Setup
 from edge.log import EventLog
 from tests.support import main_line, of_type, only_game, recorded_games
 
@@ -98,7 +95,7 @@ def test_a_rematch_with_the_colours_changed_round(scene):
 
 @pytest.mark.parametrize(("choice", "plies"), [("allow", 3), ("refuse", 4), (None, 4)])
 def test_in_a_tournament_a_take_back_waits_for_the_arbiter(scene, choice, plies):
-    game, log, commands = scene(), EventLog("test"), SimpleQueue()
+    game, log, commands = scene(), EventLog("test"), Inbox()
     game.plays("e4 e5 Nf3 Nc6")
     played = game.moves
     game.take_back()
@@ -107,10 +104,10 @@ def test_in_a_tournament_a_take_back_waits_for_the_arbiter(scene, choice, plies)
     def frames():
         for frame in game.frames(tail=1.5):
             if choice and frame.t > answer_t:
-                commands.put(Answer(choice))
+                commands.submit(Answer(choice))
             yield frame
 
-    pipeline.play(frames(), ChessGame(tournament=True), log, commands)
+    pipeline.play_out(frames(), ChessGame(Setup(tournament=True)), log, commands)
     log.close()
     assert [prompt.choices for prompt in of_type(log.follow(), events.Prompt)] == [
         ("allow", "refuse")
@@ -124,7 +121,9 @@ def test_chess960_with_its_castling(scene, is_given):
     game.board = chess.Board(SHUFFLED, chess960=True)
     game.plays("d4 d5 O-O-O Ng6")
     log = EventLog("test")
-    pipeline.play(game.frames(), ChessGame(given=values.fen(SHUFFLED) if is_given else None), log)
+    pipeline.play_out(
+        game.frames(), ChessGame(Setup(values.fen(SHUFFLED) if is_given else None)), log
+    )
     log.close()
     recorded = only_game(log.follow())
     assert (recorded.headers["Variant"], recorded.headers["FEN"]) == ("Chess960", SHUFFLED)

@@ -26,7 +26,7 @@ class Feed:
     """Feeds a table, and checks at each step that its events fold to the game it holds."""
 
     def __init__(self):
-        self.table, self.sheet, self.entries, self.t = Table("test"), Scoresheet(), [], 0
+        self.table, self.sheet, self.entries, self.t = Table("test-{}".format), Scoresheet(), [], 0
 
     def show(self, contents, hidden=STILL, sureness=1000, seconds=1, final=False):
         grid = np.reshape(contents, (8, 8))[::-1]

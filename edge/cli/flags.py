@@ -1,0 +1,116 @@
+"""The subcommands and their flags."""
+
+import argparse
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from edge import values
+
+
+def _checked(check: Callable[[Any], object], convert: Callable[[str], Any] = str) -> Any:
+    def value(text: str) -> Any:
+        try:
+            check(converted := convert(text))
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from error
+        return converted
+
+    return value
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    return tuple(map(float, re.split(r"[,\s]+", text.strip())))
+
+
+def _without_password(source: str) -> None:
+    if re.match(r"\w+://[^/]*:[^/]*@", source):
+        raise ValueError("others can read a password in a flag; put this source in the config file")
+
+
+_FLAGS: dict[str, dict[str, Any]] = {
+    "--config": {"type": Path, "metavar": "FILE", "help": "settings in TOML; flags override them"},
+    "--game": {"choices": ["chess"], "help": "what is played"},
+    "--json": {"action": "store_true", "help": "print one JSON object a line"},
+    "--corners": {
+        "type": _checked(values.corners, _numbers),
+        "metavar": "X,Y,...",
+        "help": "a1, h1, h8 and a8 as fractions of the picture, to override a wrong guess",
+    },
+    "--fen": {
+        "type": _checked(values.fen),
+        "help": "the position from which the first game starts",
+    },
+    "--fps": {
+        "type": _checked(values.fps, float),
+        "metavar": "N",
+        "help": "take a recording as N frames a second",
+    },
+    "--tournament": {"action": "store_true", "help": "a take-back waits for the arbiter"},
+    "--table": {"type": _checked(values.name), "metavar": "NAME", "help": "this table's name"},
+    "--annotate": {"type": Path, "metavar": "DIR", "help": "save each photo with its reading"},
+    "--source": {
+        "type": _checked(_without_password),
+        "help": "picamera, a camera's number or device, a stream's URL, a video or a folder",
+    },
+    "--mqtt": {
+        "type": _checked(values.broker),
+        "metavar": "mqtt://HOST:PORT",
+        "help": "publish to this broker",
+    },
+    "--data-dir": {"type": Path, "metavar": "DIR", "help": "where games and calibration are kept"},
+    "--web": {"choices": ["off"], "help": "this version serves no web page"},
+    "--board": {"type": int, "metavar": "N", "help": "which of several boards; 1 is the largest"},
+    "--bundle": {"type": Path, "metavar": "FILE.zip", "help": "also save what a report needs"},
+    "recording": {"help": "a video file or a folder of pictures"},
+    "photos": {"nargs": "+", "metavar": "photo"},
+    "action": {"nargs": "?", "choices": ["list", "show", "export", "delete"], "default": "list"},
+    "games": {"nargs": "*", "metavar": "GAME", "help": "an id, a part of one, or 'last'"},
+}
+_PLAY = "--game --fen --corners --fps --tournament --table --json"
+_TABLE = "--config --source --data-dir"
+_COMMANDS = {
+    "demo": ("play a bundled, rendered game through the real daemon", "--json --web"),
+    "record": ("turn a recording into PGN", f"recording {_PLAY}"),
+    "read": ("print the position in each photo", "photos --game --corners --annotate --json"),
+    "run": ("follow a table and publish its events", f"{_TABLE} --mqtt --web {_PLAY}"),
+    "calibrate": (
+        "find the board, and advise on mounting and light",
+        f"{_TABLE} --corners --board",
+    ),
+    "doctor": ("check the camera, models, links and disk", f"{_TABLE} --mqtt --bundle --json"),
+    "games": ("list, show, export or delete games", "action games --config --data-dir --json"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    parser = _Parser(prog="tablesight", description="Records chess from a camera over the board.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, (job, flags) in _COMMANDS.items():
+        command = commands.add_parser(name, help=job, description=job)
+        for flag in flags.split():
+            command.add_argument(flag, **_FLAGS[flag])
+    if words[:1] == ["games"]:  # its flags may stand between its other words
+        return commands.choices["games"].parse_intermixed_args(
+            words[1:], argparse.Namespace(command="games")
+        )
+    return parser.parse_args(_with_corners_joined(words))
+
+
+def _with_corners_joined(words: list[str]) -> list[str]:
+    """The corners may come as several words, and the first may start with a minus sign."""
+    if "--corners" not in words:
+        return words
+    start = end = words.index("--corners") + 1
+    numbers: list[str] = []
+    while end < len(words) and len(numbers) < 8 and re.fullmatch(r"[-+.,\de\s]+", words[end]):
+        numbers += words[end].replace(",", " ").split()
+        end += 1
+    joined = [f"--corners={','.join(numbers)}"] if numbers else ["--corners"]
+    return [*words[: start - 1], *joined, *words[end:]]

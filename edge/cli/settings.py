@@ -1,0 +1,25 @@
+"""The config file with the flags laid over it."""
+
+from argparse import Namespace
+from dataclasses import fields, replace
+from pathlib import Path
+
+from edge import config
+from edge.config import Config
+
+
+def config_file(options: Namespace) -> Path | None:
+    """The installed one, unless the flags name another or say where to look by themselves."""
+    is_own = options.data_dir if options.command == "games" else getattr(options, "source", None)
+    is_installed = not is_own and config.INSTALLED.parent.exists()
+    return options.config or (config.INSTALLED if is_installed else None)
+
+
+def settings(options: Namespace) -> Config:
+    path = config_file(options)
+    base = config.load(path) if path else Config()
+    flags = {each.name: getattr(options, each.name, None) for each in fields(base)}
+    given = {name: value for name, value in flags.items() if value}
+    if url := given.get("mqtt"):
+        given["mqtt"] = replace(base.mqtt, url=url)
+    return replace(base, **given)

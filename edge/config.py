@@ -1,0 +1,75 @@
+"""The settings, from one TOML file. Flags override it, and the environment may hold secrets."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from edge import values
+from edge.capture.settings import CameraSettings, is_live
+from edge.errors import UsageError
+from edge.identity import default_table_id
+from edge.shapes import build
+
+INSTALLED = Path("/etc/tablesight/config.toml")
+MAX_BYTES = 100_000
+
+
+def _secret(variable: str) -> str:
+    return field(default_factory=lambda: os.environ.get(variable, ""), repr=False)
+
+
+@dataclass(frozen=True)
+class MqttSettings:
+    url: Annotated[str, values.broker] | None = None
+    username: str = ""
+    password: str = _secret("TABLESIGHT_MQTT_PASSWORD")
+    ca_file: Path | None = None
+    cert_file: Path | None = None
+    key_file: Path | None = None
+    prefix: Annotated[str, values.topic] = "tablesight"
+    commands: bool = False
+    home_assistant: bool = False
+
+
+@dataclass(frozen=True)
+class Config:
+    source: str = field(default="picamera", repr=False)  # a URL may hold a password
+    game: Literal["chess"] = "chess"
+    table: Annotated[str, values.name] = field(default_factory=default_table_id)
+    data_dir: Path | None = None
+    corners: Annotated[tuple[float, ...], values.corners] | None = None
+    fps: Annotated[float, values.fps] | None = None
+    tournament: bool = False
+    keep_frames: Annotated[int, values.between(0, 2000)] = 0
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    mqtt: MqttSettings = field(default_factory=MqttSettings)
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return (self.mqtt.password,)
+
+    @property
+    def folder(self) -> Path:
+        """Where the journal, the games and the calibration are kept."""
+        home = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
+        return self.data_dir or Path(home, "tablesight")
+
+
+def load(path: Path) -> Config:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_BYTES + 1)
+        if len(text) > MAX_BYTES:
+            raise ValueError(f"a config file holds at most {MAX_BYTES // 1000} kB")
+        config = build(Config, tomllib.loads(text), path.parent)
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise UsageError(f"{path}: save the file as UTF-8") from error
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path}: {error}") from error
+    if is_live(config.source):
+        return config
+    return replace(config, source=str(path.parent / config.source))

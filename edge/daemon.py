@@ -1,0 +1,106 @@
+"""Joins a source, the game, the journal and the links into a table that runs until stopped."""
+
+import logging
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+import chess
+
+from edge import pipeline
+from edge.capture.recording import held, open_recording, paced
+from edge.capture.settings import is_live
+from edge.capture.source import Frame, Outage
+from edge.commands import Inbox
+from edge.config import Config
+from edge.games.chess.calibration import Calibration
+from edge.games.chess.game import ChessGame, Setup
+from edge.games.protocol import Obeyer
+from edge.journal import Journal
+from edge.keepsakes import Keeper
+from edge.links.link import Link, following
+from edge.links.pgn_files import save_games
+from edge.log import EventLog
+from edge.service import Watchdog, today
+from edge.storage import DataDir
+
+_log = logging.getLogger(__name__)
+
+
+class Daemon:
+    """Add to `links`, `taps` and `obeyers`, then `serve`."""
+
+    def __init__(self, config: Config, given: chess.Board | None = None) -> None:
+        self.config, self._watchdog = config, Watchdog()
+        source = config.source
+        self._recording = None if is_live(source) else open_recording(Path(source), config.fps)
+        # A recording can be played again, so nothing of it is kept unless a folder is named.
+        self.folder = DataDir(config.folder) if config.data_dir or not self._recording else None
+        if self.folder:
+            self.folder.claim()
+        saved = Calibration.load(self.folder.calibration) if self.folder else None
+        self.log = EventLog(config.table, Journal(self.folder.journal if self.folder else None))
+        setup = Setup(given, config.corners, saved, config.tournament, _name_game)
+        self.game = ChessGame(setup if self._recording else replace(setup, today=today))
+        self.inbox = Inbox()
+        self.links: list[Link] = []
+        self.obeyers: list[Obeyer] = []
+        self.taps: list[Callable[[Frame | Outage], None]] = []  # called after each tick
+        self._last: Frame | None = None
+        if self.folder:
+            self.links.append(partial(save_games, self.folder.games))
+            self.taps.append(Keeper(self.folder, self.game, self.log, saved, config.keep_frames))
+
+    def serve(self, stop: Event, lingers: bool = True) -> None:
+        """A game that is journaled stays open, for the next run to resume."""
+        with following(self.log, self.links, stop):
+            if self._recording:
+                self.log.t = 0
+            self.log.tell(*self.game.resume(self.log.state))
+            self._watchdog.notify("READY=1")
+            if self._recording:
+                self._play_recording(self._recording, stop, lingers)
+            else:
+                self._play(self._watch(stop))
+            self._watchdog.notify("STOPPING=1")
+
+    def _watch(self, stop: Event) -> Iterator[Frame | Outage]:
+        from edge.capture.live import watch
+
+        start = self.log.t
+        for tick in watch(self.config.source, self.config.camera, stop):
+            if isinstance(tick, Outage):
+                yield replace(tick, t=start + tick.t)
+            else:
+                tick.t += start
+                yield tick
+
+    def _play_recording(self, recording: Iterable[Frame], stop: Event, lingers: bool) -> None:
+        try:
+            self._play(paced(recording, stop))
+        finally:
+            if not (stop.is_set() and self.folder):
+                self.log.tell(*self.game.finish())
+        if lingers and self._last and not stop.is_set():
+            _log.info("the recording has ended; still serving until stopped (Ctrl-C)")
+            self._play(paced(held(self._last), stop))
+
+    def _play(self, ticks: Iterable[Frame | Outage]) -> None:
+        pipeline.play(self._tapped(ticks), self.game, self.log, self.inbox, self.obeyers)
+
+    def _tapped(self, ticks: Iterable[Frame | Outage]) -> Iterator[Frame | Outage]:
+        for tick in ticks:
+            yield tick
+            self._last = tick if self._recording and isinstance(tick, Frame) else None
+            self._watchdog.feed(self.log.state.status.message)
+            for tap in self.taps:
+                tap(tick)
+
+
+def _name_game(_number: int) -> str:
+    """A Pi may boot with the same clock twice, so the time alone would not be unique."""
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"

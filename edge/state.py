@@ -1,0 +1,102 @@
+"""How things stand: a fold of the events. Links that act on the world act on this."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
+
+import chess
+
+from edge import events
+from edge.events import Entry, Event, Status
+
+
+@dataclass(frozen=True)
+class GameState:
+    """`start_fen`, `moves` and `confirmed` are those of the latest part."""
+
+    started: events.GameStarted
+    start_fen: str
+    part: int = 1
+    moves: tuple[str, ...] = ()
+    confirmed: int = 0
+    tags: Mapping[str, str] = field(default_factory=dict)
+    ended: events.GameEnded | None = None
+
+    @property
+    def id(self) -> str:
+        return self.started.game_id
+
+    @property
+    def is_blank(self) -> bool:
+        return self.part == 1 and not self.moves
+
+    @cached_property
+    def board(self) -> chess.Board:
+        """Shared between threads, so copy it before any call that pushes a move."""
+        return self.board_at(len(self.moves))
+
+    def board_at(self, ply: int) -> chess.Board:
+        board = chess.Board(self.start_fen, chess960=self.started.variant == "chess960")
+        for uci in self.moves[:ply]:
+            board.push(chess.Move.from_uci(uci))
+        return board
+
+    def after(self, event: Event) -> "GameState":
+        match event:
+            case events.Move():
+                return replace(self, moves=(*self.moves, event.uci))
+            case events.Confirmed():
+                return replace(self, confirmed=event.ply)
+            case events.Revision():
+                confirmed = min(self.confirmed, shared_length(self.moves, event.moves))
+                return replace(self, moves=event.moves, confirmed=confirmed)
+            case events.PositionSet():
+                return replace(self, start_fen=event.fen, part=event.part, moves=(), confirmed=0)
+            case events.Tags():
+                return replace(self, tags={**self.tags, **event.tags})
+            case events.GameEnded():
+                return replace(self, ended=event)
+            case events.GameResumed():
+                return replace(self, ended=None)
+        return self
+
+
+@dataclass(frozen=True)
+class State:
+    seq: int = 0
+    game: GameState | None = None  # the latest, finished or not
+    status: Status = Status("no_camera", "Starting.")  # noqa: RUF009
+    parts: Mapping[str, Status] = field(default_factory=dict)  # by what each is about
+    prompts: tuple[events.Prompt, ...] = ()  # those that are open, oldest first
+
+    @property
+    def playing(self) -> GameState | None:
+        return self.game if self.game and not self.game.ended else None
+
+    @property
+    def problems(self) -> list[str]:
+        return [status.message for status in self.parts.values() if status.state != "ok"]
+
+    def after(self, entry: Entry) -> "State":
+        state = replace(self, seq=entry.seq)
+        match event := entry.event:
+            case Status(about=str(about)):
+                return replace(state, parts={**self.parts, about: event})
+            case Status() if event.state != "warning":
+                return replace(state, status=event)
+            case events.Prompt():
+                return replace(state, prompts=(*self.prompts, event))
+            case events.PromptClosed():
+                prompts = tuple(each for each in self.prompts if each.id != event.id)
+                return replace(state, prompts=prompts)
+            case events.GameStarted():
+                return replace(state, game=GameState(event, event.fen))
+            case events.GameEvent() if self.game and event.game_id == self.game.id:
+                return replace(state, game=self.game.after(event))
+        return state
+
+
+def shared_length(mine: Iterable[str], theirs: Iterable[str]) -> int:
+    pairs = zip(mine, theirs, strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

@@ -1,0 +1,79 @@
+"""The data folder, and files in it that are always whole."""
+
+import errno
+import fcntl
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from edge.errors import InputError
+
+
+@dataclass(frozen=True)
+class DataDir:
+    root: Path
+
+    @property
+    def journal(self) -> Path:
+        return self.root / "journal.sqlite"
+
+    @property
+    def games(self) -> Path:
+        return self.root / "games"
+
+    @property
+    def frames(self) -> Path:
+        return self.root / "frames"
+
+    @property
+    def calibration(self) -> Path:
+        return self.root / "calibration.json"
+
+    def claim(self) -> None:
+        """For this process alone, until it ends. A full or read-only disk is no obstacle."""
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EROFS):
+                return
+            raise
+        if not _lock(os.open(self.root, os.O_RDONLY)):
+            raise InputError(
+                f"{self.root} is in use by a running Tablesight; stop it "
+                "(sudo systemctl stop tablesight), or give another --data-dir"
+            )
+
+    def is_claimed(self) -> bool:
+        if not self.root.is_dir():
+            return False
+        folder = os.open(self.root, os.O_RDONLY)
+        is_free = _lock(folder)
+        os.close(folder)
+        return not is_free
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """After a power cut the file is either as it was or all new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+def _lock(folder: int) -> bool:
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
