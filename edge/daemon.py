@@ -4,6 +4,7 @@ import logging
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -57,16 +58,24 @@ class Daemon:
 
     def serve(self, stop: Event, lingers: bool = True) -> None:
         """A game that is journaled stays open, for the next run to resume."""
-        with following(self.log, self.links, stop):
-            if self._recording:
-                self.log.t = 0
-            self.log.tell(*self.game.resume(self.log.state))
-            self._watchdog.notify("READY=1")
+        with self.serving(stop):
             if self._recording:
                 self._play_recording(self._recording, stop, lingers)
             else:
-                self._play(self._watch(stop))
+                self.play(self._watch(stop))
+
+    @contextmanager
+    def serving(self, stop: Event) -> Iterator[None]:
+        if self._recording:
+            self.log.t = 0
+        self.log.tell(*self.game.resume(self.log.state))
+        with following(self.log, self.links, stop):
+            self._watchdog.notify("READY=1")
+            yield
             self._watchdog.notify("STOPPING=1")
+
+    def play(self, ticks: Iterable[Frame | Outage]) -> None:
+        pipeline.play(self._tapped(ticks), self.game, self.log, self.inbox, self.obeyers)
 
     def _watch(self, stop: Event) -> Iterator[Frame | Outage]:
         from edge.capture.live import watch
@@ -81,16 +90,13 @@ class Daemon:
 
     def _play_recording(self, recording: Iterable[Frame], stop: Event, lingers: bool) -> None:
         try:
-            self._play(paced(recording, stop))
+            self.play(paced(recording, stop))
         finally:
             if not (stop.is_set() and self.folder):
                 self.log.tell(*self.game.finish())
         if lingers and self._last and not stop.is_set():
             _log.info("the recording has ended; still serving until stopped (Ctrl-C)")
-            self._play(paced(held(self._last), stop))
-
-    def _play(self, ticks: Iterable[Frame | Outage]) -> None:
-        pipeline.play(self._tapped(ticks), self.game, self.log, self.inbox, self.obeyers)
+            self.play(paced(held(self._last), stop))
 
     def _tapped(self, ticks: Iterable[Frame | Outage]) -> Iterator[Frame | Outage]:
         for tick in ticks:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,17 @@ def examples(root: Path) -> Iterator[Example]:
         for line in labels.read_text().splitlines():
             label = json.loads(line)
             yield Example(labels.parent / label["file"], labels.parent.name, label)
+
+
+@cache
+def real_games() -> list[Example]:
+    """Those with one still for each ply, from a fixed camera, and no arms of their own."""
+    return [
+        game
+        for game in examples(DATA / "dev" / "chess-games")
+        if game.label.get("frame_plies") == list(range(len(game.label["moves"]) + 1))
+        and game.label["camera"] == "fixed"
+    ]
 
 
 def boardless_photos(split: Path) -> list[Path]:

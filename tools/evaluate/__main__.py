@@ -8,13 +8,14 @@ import cv2
 from edge.cli.demo import RECORDING
 from tools.dataset import BUILD, DATA, boardless_photos, examples
 from tools.evaluate.games import evaluate_games
+from tools.evaluate.kills import evaluate_kills
 from tools.evaluate.photos import evaluate_photos
 from tools.evaluate.speed import evaluate_speed
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.evaluate", description=__doc__)
-    suites = ["real", "games", "photos", "thinned", "composed", "idle", "speed"]
+    suites = ["real", "games", "photos", "thinned", "composed", "idle", "speed", "kills"]
     parser.add_argument(
         "suite", nargs="?", choices=suites, default="real", help="real is games and photos"
     )
@@ -25,6 +26,7 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=1000, help="lower seeds are for tuning")
     parser.add_argument("--games", type=int, help="default: 110 composed, or 12 idle")
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--kills", type=int, default=200)
     options = parser.parse_args()
     cv2.setNumThreads(1)
 
@@ -34,6 +36,9 @@ def main() -> None:
         idle = options.suite == "idle"
         count = options.games or (12 if idle else 110)
         evaluate_composed(range(options.first_seed, options.first_seed + count), idle, options.jobs)
+        return
+    if options.suite == "kills":
+        evaluate_kills(options.kills, options.first_seed)
         return
     if options.suite == "speed":
         evaluate_speed(options.videos)

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from edge.capture.recording import open_recording
 from edge.capture.source import Frame
-from tools.dataset import DATA, Example, examples
+from tools.dataset import Example, real_games
 from tools.evaluate.scoring import record
 from tools.evaluate.tables import percent, print_table
 from tools.evaluate.tally import Tally, tally
@@ -41,17 +41,6 @@ def random_studio(rng: np.random.Generator) -> Studio:
     )
 
 
-@cache
-def _real_games() -> list[Example]:
-    """Those with one still for each ply, from a fixed camera, and no arms of their own."""
-    return [
-        game
-        for game in examples(DATA / "dev" / "chess-games")
-        if game.label.get("frame_plies") == list(range(len(game.label["moves"]) + 1))
-        and game.label["camera"] == "fixed"
-    ]
-
-
 def _real_sitting(rng: np.random.Generator, game: Example) -> tuple[Sitting, Stills]:
     start = game.label.get("start_fen", chess.STARTING_FEN)
     board, moves = chess.Board(start), [chess.Move.from_uci(uci) for uci in game.label["moves"]]
@@ -69,7 +58,7 @@ def composed_game(
 ) -> tuple[str, Players, Iterator[Frame]]:
     rng = np.random.default_rng([seed, 30])
     if seed % REAL_EVERY == REAL_EVERY - 1:
-        kind, game = "real stills", _real_games()[seed // REAL_EVERY % len(_real_games())]
+        kind, game = "real stills", real_games()[seed // REAL_EVERY % len(real_games())]
         sitting, stills = _real_sitting(rng, game)
     else:
         kind, stills = "rendered", rendered_stills(random_studio(rng))

@@ -44,6 +44,12 @@ def lines_told(entries: Iterable[Entry]) -> Iterator[tuple[Entry, Line, Line]]:
         before = after
 
 
+def withdrawn(entries: Iterable[Entry]) -> int:
+    """Moves that were published and later removed, by a take-back too."""
+    revised = (each for each in lines_told(entries) if isinstance(each[0].event, events.Revision))
+    return sum(len(before) - shared_length(before, after) for _, before, after in revised)
+
+
 @dataclass
 class Score:
     plies: int
@@ -56,15 +62,14 @@ class Score:
 
 
 def score(entries: Sequence[Entry], true: Sequence[str], stops: Sequence[int]) -> Score:
-    """Moves that a take-back removes count as withdrawn too."""
     parts = [part for sheet in games_in(entries) for part in sheet.parts]
     moves = parts[0].moves if parts else []
     right = plies_right(moves, list(true), stops)
     result = Score(len(true), right, right == len(true) == len(moves) and len(parts) == 1, moves)
+    result.withdrawn = withdrawn(entries)
     for entry, before, after in lines_told(entries):
         if isinstance(entry.event, events.Move | events.Revision):
             kept = shared_length(before, after)
-            result.withdrawn += len(before) - kept
             result.published += len(after) - kept
             for ply in range(kept, min(len(after), right)):
                 if after[ply] == moves[ply]:
