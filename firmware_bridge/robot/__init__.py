@@ -1,0 +1,1 @@
+"""Plans how to move chess pieces, and drives the machine that moves them."""
