@@ -1,0 +1,64 @@
+"""The unit, the scripts, and the installer's edits to the config."""
+
+import shutil
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from edge import config
+
+SYSTEMD = Path(__file__).parents[2] / "systemd"
+OPEN = {"listen": "0.0.0.0:8420"}
+
+
+def run(*command):
+    return subprocess.run(command, capture_output=True, text=True, timeout=60)
+
+
+def edited(folder, text, *call):
+    """The config after one of the installer's functions has had it."""
+    path = folder / "config.toml"
+    path.write_text(text)
+    result = run("bash", "-c", 'source "$1"; "${@:2}"', "-", SYSTEMD / "install.sh", *call, path)
+    assert (result.returncode, result.stderr) == (0, "")
+    return path
+
+
+def test_systemd_accepts_the_unit(program, tmp_path):
+    units, programs = tmp_path / "etc/systemd/system", tmp_path / "opt/tablesight/current/bin"
+    for folder in (units, programs):
+        folder.mkdir(parents=True)
+    unit = shutil.copy(SYSTEMD / "tablesight.service", units)
+    (units / "sysinit.target").write_text("[Unit]\n")
+    (programs / "tablesight").touch(0o755)
+    result = run(program("systemd-analyze"), "verify", f"--root={tmp_path}", unit)
+    # A misspelt option is only a warning.
+    assert (result.returncode, result.stdout + result.stderr) == (0, "")
+
+
+def test_the_scripts_pass_shellcheck(program):
+    result = run(program("shellcheck"), SYSTEMD / "install.sh", SYSTEMD / "wrapper.sh")
+    assert (result.returncode, result.stdout) == (0, "")
+
+
+def test_a_usb_camera_becomes_the_source_in_the_example(tmp_path):
+    camera = "/dev/v4l/by-id/usb-046d_HD_Pro_Webcam_C920-video-index0"
+    path = edited(tmp_path, (SYSTEMD / "config.toml").read_text(), "set_source", camera)
+    settings = config.load(path)
+    assert (settings.source, settings.folder) == (camera, Path("/var/lib/tablesight"))
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        pytest.param((SYSTEMD / "config.toml").read_text(), id="the example"),
+        pytest.param('table = "one"', id="no web table"),
+        pytest.param('[web]\nlisten = "0.0.0.0:8420"\n', id="already open"),
+        pytest.param('[web]\n#listen = ""\nlisten="[::1]:80"\n[other]\nlisten = 1', id="changed"),
+    ],
+)
+def test_opening_the_page_changes_nothing_else(tmp_path, before):
+    after = edited(tmp_path, before, "open_page").read_text()
+    assert tomllib.loads(after) == tomllib.loads(before) | {"web": OPEN}
