@@ -1,5 +1,6 @@
 """A Raspberry Pi camera, through picamera2."""
 
+import gc
 import os
 from contextlib import suppress
 from functools import cached_property
@@ -79,6 +80,7 @@ def _require_known_formats(main: str, lores: str) -> None:
 def _open(camera_id: str | None) -> Any:
     picamera2 = _import_picamera2()
     number = _number_of(camera_id, [each["Id"] for each in picamera2.global_camera_info()])
+    gc.collect()  # each earlier try left open files in reference cycles
     camera = picamera2.__new__(picamera2)
     try:
         camera.__init__(number)

@@ -12,18 +12,22 @@ from edge.capture.outlet import CameraError, Outlet, silence
 from edge.capture.settings import CameraSettings, shown
 
 MOST_LAG_S = 3.0
+CATCH_UP_S = 0.3  # the frames that queued up while the stream was probed come first
 
 _PORTS = {"rtsp": 554, "rtsps": 322}
 # OpenCV takes these from the environment only.
 _FFMPEG = {
     "OPENCV_FFMPEG_LOGLEVEL": "-8",  # its complaints quote the URL
-    "OPENCV_FFMPEG_CAPTURE_OPTIONS": "rtsp_transport;tcp|allowed_media_types;video|fpsprobesize;0",
+    # Probing takes 1.3 s by default. OpenCV 4.11 probes regardless.
+    "OPENCV_FFMPEG_CAPTURE_OPTIONS": (
+        "rtsp_transport;tcp|allowed_media_types;video|fpsprobesize;0|analyzeduration;1"
+    ),
 }
 
 
 def film(source: str, settings: CameraSettings, outlet: Outlet) -> None:
     capture = _open(source)
-    least_delay = math.inf
+    least_delay, fresh_from = math.inf, time.monotonic() + CATCH_UP_S
     try:
         # Each frame builds on the last, so all are decoded; only those wanted are converted.
         while outlet.is_open and capture.grab():
@@ -33,9 +37,9 @@ def film(source: str, settings: CameraSettings, outlet: Outlet) -> None:
                 if delay - least_delay > MOST_LAG_S:  # only a new connection skips a backlog
                     raise CameraError(
                         f"The picture from {shown(source)} falls behind. "
-                        "Lower the stream's size or frame rate in the camera."
+                        "Check the network, or lower the stream's size or frame rate."
                     )
-            if outlet.is_wanted:
+            if outlet.is_wanted and time.monotonic() > fresh_from:
                 converted, picture = capture.retrieve()
                 if converted:
                     outlet.give_picture(picture)

@@ -236,5 +236,6 @@ def test_an_rtsp_stream_that_falls_behind_is_opened_anew(watching, monkeypatch, 
     opened = []
     monkeypatch.setattr(rtsp, "_open", SlowDecoder)
     monkeypatch.setattr(rtsp, "MOST_LAG_S", 0.2)
+    monkeypatch.setattr(rtsp, "CATCH_UP_S", 0)
     watching(f"rtsp://{deaf}").until(lambda item: isinstance(item, Frame) and len(opened) > 1)
     assert not opened[0].isOpened()
