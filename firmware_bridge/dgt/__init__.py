@@ -5,8 +5,10 @@ from firmware_bridge.dgt.clock import Clock, Reading
 from firmware_bridge.dgt.clock_wire import Times
 from firmware_bridge.dgt.emulated_clock import ClockText
 from firmware_bridge.dgt.positions import is_shutdown, result_position
+from firmware_bridge.dgt.wire import BAUD
 
 __all__ = [
+    "BAUD",
     "Board",
     "Clock",
     "ClockText",

@@ -6,22 +6,21 @@ from dataclasses import dataclass
 import chess
 
 from firmware_bridge.dgt import wire
+from firmware_bridge.dgt.bus import Bus
 from firmware_bridge.dgt.clock_wire import Times, encode_times
 from firmware_bridge.dgt.emulated_clock import ClockText, EmulatedClock
 from firmware_bridge.dgt.log import Log
 from firmware_bridge.dgt.playback import Playback
 from firmware_bridge.dgt.positions import is_shutdown, placement
-from firmware_bridge.dgt.wire import BusCommand, BusReply, Command, Reply
+from firmware_bridge.dgt.wire import BusCommand, Command, Reply
 from firmware_bridge.port import Port
 
 _NAME = b"Tablesight camera board"  # DGT forbids sending its trade marks
-_VERSION = bytes([3, 1])
 _FULL_BATTERY = bytes([100, 0x7F, 0x7F, 0, 0, 0, 0, 0, 0])
 _TICK_S = 0.1
 _TIMES_EVERY_S = 0.8  # leaves room for a tick within the promised second
 _CLOCK_MODES = (Command.UPDATE_ALL, Command.UPDATE_NICE)
 _UPDATE_MODES = (*_CLOCK_MODES, Command.UPDATE_FIELDS)
-_BROADCASTS = (BusCommand.PING, BusCommand.LEAVE, BusCommand.RESTART)
 
 
 @dataclass(frozen=True)
@@ -88,14 +87,14 @@ class Board:
                 self._power_up()
         shown = [sign for frame in self._commands.feed(data) if (sign := self._obey(frame))]
         self._move_a_piece()
-        self._tell_times()
+        self._speak_for_clock()
         return shown
 
     def _may_show(self, position: chess.BaseBoard) -> bool:
         return self._allow_shutdown or not is_shutdown(position)
 
     def _power_up(self) -> None:
-        self._mode, self._skips_ping = Command.TO_BUS, False
+        self._mode, self._bus = Command.TO_BUS, Bus(self._address)
         self._clock.forget_client()
 
     def _move_a_piece(self) -> None:
@@ -110,28 +109,33 @@ class Board:
         self._playback.take()
         self._log.add_field(self._playback.position, square)
 
+    def _speak_for_clock(self) -> None:
+        ack = self._clock.take_ack()
+        if self._mode not in _CLOCK_MODES:
+            return
+        if ack:
+            self._reply(Reply.CLOCK, ack)
+        if not self._clock.is_busy:  # picochess would take the times for the acknowledgement
+            self._tell_times()
+
     def _tell_times(self) -> None:
         times, now = self._clock.times, time.monotonic()
         is_due = self._mode == Command.UPDATE_ALL and now - self._told_times_at > _TIMES_EVERY_S
-        is_news = self._mode in _CLOCK_MODES and times != self._told_times
-        if (is_due or is_news) and self._answer(Command.TIMES):
+        if (is_due or times != self._told_times) and self._answer(Command.TIMES):
             self._told_times, self._told_times_at = times, now
 
     def _obey(self, frame: bytes) -> ClockText | Lights | None:
         self._has_spoken = True
         if frame[0] & 0x80:
             was_on_bus, self._mode = self._mode == Command.TO_BUS, Command.TO_BUS
-            if was_on_bus:
-                self._obey_on_bus(frame[0], frame[1] * 128 + frame[2])
+            if was_on_bus and self._bus.accept(frame):
+                self._obey_on_bus(frame[0])
             return None
         if self._mode == Command.TO_BUS:
             self._mode = Command.IDLE
         match command := Command(frame[0]):
             case Command.CLOCK_FRAME:
-                ack, text = self._clock.obey(frame[3], frame[4:-1])
-                if self._mode in _CLOCK_MODES:
-                    self._reply(Reply.CLOCK, ack)
-                return text
+                return self._clock.obey(frame[3], frame[4:-1])
             case Command.LEDS:
                 return _lights(frame[2:-1])
             case _ if command in (Command.IDLE, Command.TO_BUS, *_UPDATE_MODES):
@@ -154,54 +158,22 @@ class Board:
             Command.ADDRESS: (Reply.ADDRESS, wire.two_bytes(self._address)),
             Command.TRADE_MARK: (Reply.TRADE_MARK, _NAME),
             Command.BATTERY: (Reply.BATTERY, _FULL_BATTERY),
-            Command.VERSION: (Reply.VERSION, _VERSION),
+            Command.VERSION: (Reply.VERSION, wire.BOARD_VERSION),
         }
         return self._reply(*facts[command])
 
     def _reply(self, kind: Reply, data: bytes) -> bool:
         return self._port.write(wire.reply(kind, data))
 
-    def _obey_on_bus(self, command: int, address: int) -> None:
-        if address != self._address and not (address == 0 and command in _BROADCASTS):
-            return
-        match command:
-            case BusCommand.LEAVE:
-                self._mode = Command.IDLE
-            case BusCommand.RESTART:
-                self._power_up()
-                self._log = Log(self._playback.position)
-            case BusCommand.PING if address == 0 and self._skips_ping:
-                self._skips_ping = False
-            case BusCommand.ALL:
-                self._answer_on_bus(BusCommand.CHANGES, BusCommand.TIMES, BusCommand.DUMP)
-            case _:
-                self._answer_on_bus(command)
-
-    def _answer_on_bus(self, *commands: int) -> None:
-        replies = filter(None, map(self._bus_reply, commands))
-        self._port.write(b"".join(wire.bus_reply(kind, self._address, d) for kind, d in replies))
-
-    def _bus_reply(self, command: int) -> tuple[BusReply, bytes] | None:
-        match command:
-            case BusCommand.TIMES:
-                return BusReply.TIMES, encode_times(self._clock.times, move_lever=True)
-            case BusCommand.DUMP:
-                return BusReply.DUMP, wire.dump(self._playback.position)
-            case BusCommand.CHANGES:
-                return BusReply.CHANGES, self._log.take_changes()
-            case BusCommand.REPEAT_CHANGES:
-                return BusReply.CHANGES, self._log.last_changes
-            case BusCommand.MARK_START:
-                self._log.mark_start(self._playback.position)
-                return BusReply.START_MARKED, b""
-            case BusCommand.FROM_START:
-                return BusReply.FROM_START, self._log.from_start()
-            case BusCommand.PING | BusCommand.SKIP_PING:
-                self._skips_ping |= command == BusCommand.SKIP_PING
-                return BusReply.PING, b""
-            case BusCommand.VERSION:
-                return BusReply.VERSION, _VERSION
-        return None
+    def _obey_on_bus(self, command: int) -> None:
+        if command == BusCommand.LEAVE:
+            self._mode = Command.IDLE
+        elif command == BusCommand.RESTART:
+            self._power_up()
+            self._log = Log(self._playback.position)
+        else:
+            position, times = self._playback.position, self._clock.times
+            self._port.write(self._bus.answer(command, position, times, self._log))
 
 
 def _lights(data: bytes) -> Lights | None:

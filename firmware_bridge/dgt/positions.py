@@ -75,24 +75,24 @@ def _ways(source: chess.BaseBoard, target: chess.BaseBoard) -> Iterator[list[Ste
 
 
 def _is_safe(source: chess.BaseBoard, way: list[Step]) -> bool:
-    position = source.copy()
-    placed: list[chess.Piece] = []
+    position, placed = source.copy(), chess.BB_EMPTY
     for square, piece in way[:-1]:
         position.set_piece_at(square, piece)
-        placed += [piece] if piece else []
+        placed |= chess.BB_SQUARES[square] if piece else chess.BB_EMPTY
         if is_shutdown(position) or _could_be_move(source, position, placed):
             return False
     return True
 
 
-def _could_be_move(
-    before: chess.BaseBoard, after: chess.BaseBoard, placed: list[chess.Piece]
-) -> bool:
+def _could_be_move(before: chess.BaseBoard, after: chess.BaseBoard, placed: chess.Bitboard) -> bool:
     """By counting, since a placement does not say whose turn it is or who may castle."""
-    if len(placed) not in (1, 2) or placed[0].color != placed[-1].color:
+    if placed.bit_count() not in (1, 2) or before.kings.bit_count() != after.kings.bit_count():
         return False
-    own, other = (
+    mover = bool(placed & after.occupied_co[chess.WHITE])
+    own_lost, other_lost = (
         before.occupied_co[colour].bit_count() - after.occupied_co[colour].bit_count()
-        for colour in (placed[0].color, not placed[0].color)
+        for colour in (mover, not mover)
     )
-    return own == 0 and other <= 1
+    may_have_captured = bool(placed & (before.occupied_co[not mover] | after.pawns))
+    is_one_side = not placed & after.occupied_co[not mover]
+    return is_one_side and own_lost == 0 and other_lost <= may_have_captured

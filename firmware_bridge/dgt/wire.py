@@ -8,6 +8,7 @@ from enum import IntEnum
 import chess
 
 BAUD = 9600
+BOARD_VERSION = bytes([3, 1])
 
 
 class Command(IntEnum):
