@@ -1,6 +1,7 @@
 """A Raspberry Pi camera, through picamera2."""
 
 import gc
+import logging
 import os
 from contextlib import suppress
 from functools import cached_property
@@ -99,6 +100,9 @@ def _open(camera_id: str | None) -> Any:
 
 
 def _import_picamera2() -> Any:
+    # Both would tell each step of each retry.
+    logging.getLogger("picamera2").setLevel(logging.CRITICAL)
+    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:WARN")
     try:
         from picamera2 import Picamera2
     except ImportError as error:
