@@ -143,6 +143,7 @@ install_or_upgrade() {
     began=$(date +%s)
     switch_to "$venv"
     if ! starts_and_stays_up; then
+        journalctl --sync
         journalctl --unit tablesight --since "@$began" --lines 20 --output cat --no-pager >&2
         fail "the service did not start; its log is above"
     fi
