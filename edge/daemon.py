@@ -18,11 +18,10 @@ from edge.capture.settings import is_live
 from edge.capture.source import Frame, Outage
 from edge.commands import Inbox
 from edge.config import Config
-from edge.games.chess.calibration import Calibration
 from edge.games.chess.game import ChessGame, Setup
 from edge.games.protocol import Obeyer
 from edge.journal import Journal
-from edge.keepsakes import Keeper
+from edge.keepsakes import Keeper, remembered
 from edge.links.link import Link, following
 from edge.links.pgn_files import save_games
 from edge.log import EventLog
@@ -43,9 +42,10 @@ class Daemon:
         self.folder = DataDir(config.folder) if config.data_dir or not self._recording else None
         if self.folder:
             self.folder.claim()
-        saved = Calibration.load(self.folder.calibration) if self.folder else None
         self.log = EventLog(config.table, Journal(self.folder.journal if self.folder else None))
-        setup = Setup(given, config.corners, saved, config.tournament, _name_game)
+        setup = Setup(given, config.corners, tournament=config.tournament, name_game=_name_game)
+        if self.folder:
+            setup = remembered(setup, self.folder)
         self.game = ChessGame(setup if self._recording else replace(setup, today=today))
         self.inbox = Inbox()
         self.links: list[Link] = []
@@ -54,7 +54,9 @@ class Daemon:
         self._last: Frame | None = None
         if self.folder:
             self.links.append(partial(save_games, self.folder.games))
-            self.taps.append(Keeper(self.folder, self.game, self.log, saved, config.keep_frames))
+            self.taps.append(
+                Keeper(self.folder, self.game, self.log, setup.calibration, config.keep_frames)
+            )
 
     def serve(self, stop: Event, lingers: bool = True) -> None:
         """A game that is journaled stays open, for the next run to resume."""

@@ -108,13 +108,23 @@ class Journal:
 
     @contextmanager
     def _writing(self, synchronous: str) -> Iterator[sqlite3.Connection]:
-        if not self._is_writable:
-            self._db = _writer(str(self.path))
+        if self.path and not self._is_writable:
+            self._reopen(self.path)
         self._is_writable = not self.path  # after a failure, the file is opened afresh
         self._db.execute(f"PRAGMA synchronous = {synchronous}")
         with self._db:
             yield self._db
         self._is_writable = True
+
+    def _reopen(self, path: Path) -> None:
+        self._db.close()  # or the new connection would share its read-only side files
+        try:
+            self._db = _writer(str(path))
+        except sqlite3.Error:
+            self._db = _writer(":memory:")
+            with suppress(InputError):
+                self._db = _reader(path)
+            raise
 
     def _opened(self, path: Path) -> sqlite3.Connection:
         try:

@@ -1,19 +1,27 @@
-"""What the daemon keeps of the camera's view: the calibration, and if asked, settled frames."""
+"""What the daemon keeps of the camera's view: the calibration, the last look, settled frames."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from dataclasses import replace
 
 from edge.arrays import Picture
 from edge.capture.photos import jpeg
 from edge.capture.source import Frame, Outage
 from edge.games.chess.calibration import Calibration
-from edge.games.chess.game import ChessGame
+from edge.games.chess.game import ChessGame, Setup
+from edge.games.chess.memory import Memory
 from edge.log import EventLog
-from edge.storage import DataDir, write_whole
+from edge.storage import DataDir, load, save, write_whole
+
+MOST_WAITING = 4
+
+
+def remembered(setup: Setup, folder: DataDir) -> Setup:
+    calibration, memory = load(Calibration, folder.calibration), load(Memory, folder.memory)
+    return replace(setup, calibration=calibration, memory=memory)
 
 
 class Keeper:
-    """Neither is vital, and the log reports a bad disk, so failures to write are passed over."""
+    """None of this is vital, and the log reports a bad disk, so a failed write is passed over."""
 
     def __init__(
         self, folder: DataDir, game: ChessGame, log: EventLog, saved: Calibration | None, most: int
@@ -23,24 +31,27 @@ class Keeper:
         self._writer = ThreadPoolExecutor(1)
         self._writing: list[Future[None]] = []
 
-    def __call__(self, frame: Frame | Outage) -> None:
-        """After each frame. It writes only when something has happened."""
-        seq = self._log.state.seq
-        if seq != self._seq:
-            self._seq, now = seq, self._game.calibration
-            if now and not (self._saved and now.is_like(self._saved)):
-                with suppress(OSError):
-                    now.save(self._folder.calibration)
-                    self._saved = now
-        if self._most and self._game.is_settled and isinstance(frame, Frame):
-            self._writing = [each for each in self._writing if not each.done()]
-            if len(self._writing) < 3:
-                self._frames += 1
-                name = f"{seq:012}-{self._frames:08}.jpg"
-                self._writing.append(self._writer.submit(self._write, name, frame.picture))
+    def __call__(self, tick: Frame | Outage) -> None:
+        """It writes only when something has happened, and never makes the next frame wait."""
+        self._writing = [each for each in self._writing if not each.done()]
+        if len(self._writing) >= MOST_WAITING or isinstance(tick, Outage):
+            return
+        seq, game = self._log.state.seq, self._game
+        if seq != self._seq and (calibration := game.calibration):
+            self._seq = seq
+            self._writing.append(self._writer.submit(self._save, calibration, game.memory))
+        if self._most and game.is_settled:
+            self._frames += 1
+            name = f"{seq:012}-{self._frames:08}.jpg"
+            self._writing.append(self._writer.submit(self._save_frame, name, tick.picture))
 
-    def _write(self, name: str, picture: Picture) -> None:
-        with suppress(OSError):
-            write_whole(self._folder.frames / name, jpeg(picture))
-            for old in sorted(self._folder.frames.glob("*.jpg"))[: -self._most]:
-                old.unlink()
+    def _save(self, calibration: Calibration, memory: Memory | None) -> None:
+        if not (self._saved and calibration.is_like(self._saved)):
+            save(calibration, self._folder.calibration)
+            self._saved = calibration
+        save(memory, self._folder.memory)
+
+    def _save_frame(self, name: str, picture: Picture) -> None:
+        write_whole(self._folder.frames / name, jpeg(picture))
+        for old in sorted(self._folder.frames.glob("*.jpg"))[: -self._most]:
+            old.unlink()

@@ -2,11 +2,19 @@
 
 import errno
 import fcntl
+import json
+import logging
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 from edge.errors import InputError
+from edge.shapes import build
+
+T = TypeVar("T")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,10 @@ class DataDir:
     @property
     def calibration(self) -> Path:
         return self.root / "calibration.json"
+
+    @property
+    def memory(self) -> Path:
+        return self.root / "last_look.json"
 
     def claim(self) -> None:
         """For this process alone, until it ends. A full or read-only disk is no obstacle."""
@@ -69,6 +81,21 @@ def write_whole(path: Path, content: bytes) -> None:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def save(record: Any, path: Path) -> None:
+    write_whole(path, json.dumps(asdict(record)).encode())
+
+
+def load(kind: type[T], path: Path) -> T | None:
+    """A record that the daemon can do without."""
+    try:
+        return build(kind, json.loads(path.read_bytes()))
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError) as error:
+        _log.warning("%s is not used: %s", path, error)
+        return None
 
 
 def _lock(folder: int) -> bool:

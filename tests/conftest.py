@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import chess
 import cv2
@@ -10,7 +11,10 @@ import pytest
 
 from edge.capture.recording import open_recording
 from edge.cli.demo import RECORDING
+from tests.listener import Listener
 from tools.dataset import DATA
+from tools.evaluate.processes import Mosquitto, Running
+from tools.evaluate.stream import MjpegServer
 
 cv2.setNumThreads(1)
 
@@ -97,3 +101,47 @@ def stills_folder(tmp_path, demo_stills):
     for index, still in enumerate(demo_stills[:5]):
         cv2.imwrite(str(folder / f"{index}.png"), still)
     return folder
+
+
+@pytest.fixture
+def camera(demo_stills):
+    """A live stream of the demo's start. `camera.play(daemon, n)` goes on to its ply n."""
+
+    class Camera(MjpegServer):
+        ply = 0
+
+        def play(self, daemon, last):
+            while self.ply < last:
+                self.ply, seen = self.ply + 1, len(daemon.events)
+                self.show(demo_stills[self.ply])
+                daemon.expect("move", seen, ply=self.ply)
+
+    with Camera() as server:
+        server.show(demo_stills[0])
+        yield server
+
+
+@pytest.fixture
+def daemon_with(tmp_path):
+    """Starts `tablesight run` on a source and a config, with its data in tmp_path/data."""
+    with ExitStack() as running:
+
+        def start(source, config="", *flags, **options):
+            path = tmp_path / "config.toml"
+            path.write_text(f'source = "{source}"\ndata_dir = "data"\n{config}')
+            web = () if "[web]" in config else ("--web", "off")
+            return running.enter_context(Running("run", "--config", path, *web, *flags, **options))
+
+        yield start
+
+
+@pytest.fixture
+def mosquitto(program, tmp_path):
+    with Mosquitto(program("mosquitto"), tmp_path) as broker:
+        yield broker
+
+
+@pytest.fixture
+def listener(mosquitto):
+    with Listener(mosquitto.port) as client:
+        yield client

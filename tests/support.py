@@ -39,6 +39,11 @@ def assert_refused(result, cause, status=1):
     assert cause in line
 
 
+def saved_game(tmp_path):
+    (path,) = (tmp_path / "data" / "games").glob("*.pgn")
+    return pgn_games(path.read_text())[-1]
+
+
 def only_game(entries):
     (game,) = recorded_games(entries)
     return game

@@ -7,11 +7,13 @@ from threading import Event, Thread
 from edge.capture.outlet import CameraError, Outlet, silence
 from edge.capture.settings import PI_CAMERA, CameraSettings, is_stream, shown
 from edge.capture.source import Frame, Outage
+from edge.errors import InputError
 
 TICK_S = 0.1
 HICCUP_S = 1.5
 FIRST_RETRY_S, LONGEST_RETRY_S = 0.2, 3.0
 RELEASE_S = 2.0
+HUNG_S = 90.0
 
 # Opens a camera and feeds the outlet until that closes, or raises CameraError.
 Film = Callable[[str, CameraSettings, Outlet], None]
@@ -49,6 +51,8 @@ def _take_frames(
             due = max(due + interval, frame.t + interval / 2)
             yield frame
             asked = now()
+        elif now() - max(asked, outlet.tried_at - start) > HUNG_S:
+            raise InputError("the camera's driver hangs, and only a new process can free it")
         elif now() - asked > HICCUP_S or (outlet.fault and not outlet.given):
             yield Outage(now(), outlet.fault or no_cause)
 

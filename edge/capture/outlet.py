@@ -3,6 +3,7 @@
 A frame is made only when the loop waits for one, so none can queue up or go stale.
 """
 
+import time
 from threading import Condition
 
 from edge.arrays import Picture
@@ -26,6 +27,7 @@ class Outlet:
         self.is_open = True
         self.is_wanted = False  # also means that the loop has done with the frame before
         self.given = 0
+        self.tried_at = time.monotonic()  # when the camera's thread last gave up and began again
         self.fault: str | None = None  # the last one since a frame was given
 
     def wait_until_wanted(self) -> bool:
@@ -35,6 +37,7 @@ class Outlet:
             return self.is_open
 
     def rest(self, seconds: float) -> None:
+        self.tried_at = time.monotonic()
         with self._changed:
             self._changed.wait_for(lambda: not self.is_open, seconds)
 

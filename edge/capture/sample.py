@@ -7,13 +7,15 @@ from pathlib import Path
 from threading import Event
 
 from edge.capture.live import watch
+from edge.capture.outlet import silence
 from edge.capture.photos import SUFFIXES, load_photo
 from edge.capture.recording import open_recording
-from edge.capture.settings import CameraSettings, is_live
+from edge.capture.settings import CameraSettings, is_live, shown
 from edge.capture.source import Frame, Outage
 from edge.errors import InputError
 
-PATIENCE_S = 8.0  # a Pi camera takes seconds to start and to focus
+PATIENCE_S = 15.0  # a Pi camera takes seconds to start and to focus
+FAULT_S = 2.0
 SETTLE_S = 1.0  # for the exposure
 FRAMES = 8
 
@@ -38,7 +40,7 @@ def _settled(source: str, settings: CameraSettings) -> Iterator[Frame]:
     with closing(watch(source, settings, Event())) as ticks:
         for tick in ticks:
             if isinstance(tick, Outage):
-                if tick.t > PATIENCE_S:
+                if tick.t > (PATIENCE_S if tick.message == silence(shown(source)) else FAULT_S):
                     raise InputError(tick.message)
             elif tick.t - (first_t := first_t or tick.t) >= SETTLE_S:
                 yield Frame(tick.t, tick.picture)

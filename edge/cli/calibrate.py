@@ -12,7 +12,7 @@ from edge.games.chess.annotate import annotated
 from edge.games.chess.calibration import Calibration, corners_of, grid_in
 from edge.games.chess.eye import no_board_hint
 from edge.games.chess.photo import PhotoReader
-from edge.storage import DataDir, write_whole
+from edge.storage import DataDir, save, write_whole
 from edge.vision.chequers import chequering
 from edge.vision.finder import MIN_CHEQUERING, Finder
 from edge.vision.grid import Grid
@@ -40,7 +40,7 @@ def main(options: Namespace) -> int:
     photo = PhotoReader(config.corners).read_on(grid, frame.picture)
     others = tuple(corners_of(each, frame.size) for each in boards if not grid.overlaps(each))
     corners = corners_of(photo.grid, frame.size)
-    Calibration(corners, others, is_named=bool(config.corners)).save(folder.calibration)
+    save(Calibration(corners, others, is_named=bool(config.corners)), folder.calibration)
     write_whole(picture_file, jpeg(annotated(photo, photo.uncertain)))
 
     print(

@@ -10,13 +10,13 @@ ALLOW, REFUSE = "allow", "refuse"
 
 class Arbiter:
     def __init__(self, game_id: str, is_present: bool) -> None:
-        self._game_id, self._is_present = game_id, is_present
+        self._game_id, self.is_present = game_id, is_present
         self._questions = 0
         self._open: Prompt | None = None
         self._is_asked = self._has_allowed = False
 
     def allows_takeback(self) -> bool:
-        return self._has_allowed or not self._is_present
+        return self._has_allowed or not self.is_present
 
     def ask(self) -> Iterator[Event]:
         """Once for each take-back."""

@@ -4,6 +4,7 @@ Differencing is what makes a new set work. A square that was misread before and 
 costs little, and a move costs much if a square it touches looks as it did.
 """
 
+from base64 import b64decode, b64encode
 from dataclasses import dataclass
 
 import chess
@@ -121,6 +122,19 @@ class Witness:
         self._looks: Floats | None = None
         self._was_beside_hand = np.zeros(64, bool)
         self._error_rates: Floats | None = None  # of the pieces' colours and kinds
+
+    def to_text(self) -> str:
+        """After the first reading."""
+        parts = (self._misfits, self._looks, self._error_rates)
+        numbers = np.concatenate([np.ravel(np.asarray(part)) for part in parts])
+        return b64encode(numbers.astype("<f2").tobytes()).decode()
+
+    @staticmethod
+    def from_text(text: str) -> "Witness":
+        witness, numbers = Witness(), np.frombuffer(b64decode(text), "<f2").astype(float)
+        misfits, looks, witness._error_rates = np.split(numbers, [witness._misfits.size, -2])
+        witness._misfits, witness._looks = misfits.reshape(3, 64, -1), looks.reshape(64, 25, 3)
+        return witness
 
     def weigh(self, reading: Reading, believed: Ints) -> Evidence:
         """`believed` is the best guess at the contents before this reading."""

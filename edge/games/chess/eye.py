@@ -5,7 +5,6 @@ import numpy as np
 from edge.arrays import Picture
 from edge.capture.source import Frame
 from edge.games.chess.calibration import Calibration, corners_of, grid_in
-from edge.games.chess.orientation import Orientation
 from edge.games.chess.reader import Reader
 from edge.games.chess.reading import Reading, Sight
 from edge.vision.finder import Finder, whole_picture
@@ -56,12 +55,12 @@ class Eye:
     def grid(self) -> Grid | None:
         return self._follower.grid if self._follower else None
 
-    def calibration(self, orientation: Orientation, is_mirrored: bool) -> Calibration | None:
+    def calibration(self, quarters: int) -> Calibration | None:
         if not (self.grid and self.sees_board):
             return None
-        corners = corners_of(self.grid.turned(orientation.quarters), self._size)
+        corners = corners_of(self.grid.turned(quarters), self._size)
         others = tuple(corners_of(other, self._size) for other in self._others)
-        return Calibration(corners, others, self.was_chosen, is_mirrored, orientation.sides_swapped)
+        return Calibration(corners, others, self.was_chosen)
 
     def take_remarks(self) -> list[str]:
         remarks, self._remarks = self._remarks, []

@@ -13,6 +13,7 @@ from edge.errors import CommandError
 from edge.events import Event, Status
 from edge.games.chess.calibration import Calibration
 from edge.games.chess.eye import Eye, no_board_hint
+from edge.games.chess.memory import Memory
 from edge.games.chess.mends import Mend, mended
 from edge.games.chess.table import Table
 from edge.state import GameState, State
@@ -25,6 +26,7 @@ class Setup:
     given: chess.Board | None = None  # where the first game starts
     corners: tuple[float, ...] | None = None
     calibration: Calibration | None = None
+    memory: Memory | None = None
     tournament: bool = False
     name_game: Callable[[int], str] = "game-{}".format
     today: Callable[[], str | None] = lambda: None
@@ -46,13 +48,18 @@ class ChessGame:
     def calibration(self) -> Calibration | None:
         """As things lie now, once a game shows which way round the board is."""
         scorer = self._table.scorer
-        return self.eye.calibration(*scorer.bearing) if scorer and scorer.is_placed else None
+        return self.eye.calibration(scorer.quarters) if scorer and scorer.is_placed else None
+
+    @property
+    def memory(self) -> Memory | None:
+        scorer = self._table.scorer
+        return scorer.memory() if scorer and scorer.is_placed else None
 
     def resume(self, state: State) -> list[Event]:
         if not state.game:
             return []
         self._date = state.game.started.date
-        return list(self._table.resume(state.game, self._setup.calibration))
+        return list(self._table.resume(state.game, self._setup.memory))
 
     def see(self, frame: Frame) -> list[Event]:
         if not self._frame:

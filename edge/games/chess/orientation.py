@@ -50,10 +50,6 @@ class Facing(Enum):
     def is_reversed(self) -> bool:
         return bool(self.value & 56)
 
-    @property
-    def is_mirrored(self) -> bool:
-        return bool(self.value & 7) != self.is_reversed
-
     def apply(self, evidence: Evidence) -> Evidence:
         return evidence.rearranged(self.squares, self.symbols) if self.value else evidence
 

@@ -169,6 +169,11 @@ class Position:
         board.ep_square = None
         return self._after.setdefault(board.epd(), Position(board, self, how))
 
+    @property
+    def ucis(self) -> tuple[str, ...]:
+        """The moves on the way here."""
+        return tuple(step.move.uci() for step in self.since(0) if step.move)
+
     def ancestor(self, depth: int) -> "Position":
         position = self
         while position.before and position.depth > depth:

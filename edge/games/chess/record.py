@@ -19,15 +19,20 @@ class Record:
         self.game_id, self._start = game_id, start
         self.told = self.confirmed = start.root
         self.part = 0  # none until the game has started
-        self._first = self.last = start.root  # of the present part
+        self.first = self.last = start.root  # of the present part
 
     @property
     def plies(self) -> int:
-        return self.last.depth - self._first.depth
+        return self.last.depth - self.first.depth
 
     @property
     def unconfirmed(self) -> list[Position]:
         return self.last.since(self.confirmed.depth)
+
+    def holds(self, position: Position) -> bool:
+        """Whether legal moves lead there from the start of this part."""
+        steps = position.since(self.first.depth)
+        return position.follows(self.first) and all(step.is_recordable for step in steps)
 
     def begin(self, position: Position) -> Event:
         self._open_part(position)
@@ -67,21 +72,21 @@ class Record:
             yield from self._restate(position, taken_back=False)
 
     def _restate(self, position: Position, taken_back: bool) -> Iterator[Event]:
-        if not position.follows(self._first):
+        if not position.follows(self.first):
             return
-        steps = list(takewhile(lambda step: step.is_recordable, position.since(self._first.depth)))
-        self.told = self.last = steps[-1] if steps else self._first
+        steps = list(takewhile(lambda step: step.is_recordable, position.since(self.first.depth)))
+        self.told = self.last = steps[-1] if steps else self.first
         self.confirmed = self.confirmed.fork_with(self.last)
         revision = events.Takeback if taken_back else events.Correction
         yield revision(self.game_id, tuple(map(_uci, steps)), self.last.board.fen())
 
     def confirm(self, position: Position) -> Event:
         self.confirmed = position
-        return events.Confirmed(self.game_id, position.depth - self._first.depth)
+        return events.Confirmed(self.game_id, position.depth - self.first.depth)
 
     def _open_part(self, position: Position) -> None:
         self.part += 1
-        self._first = self.last = self.confirmed = position
+        self.first = self.last = self.confirmed = position
 
     def _go_on_from(self, position: Position) -> Iterator[Event]:
         if not self.part:

@@ -1,6 +1,7 @@
 """Keeps the score of one game: tells what the tracker trusts, and sees the game end."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import chess
 import numpy as np
@@ -10,17 +11,20 @@ from edge.arrays import Mask
 from edge.events import Event
 from edge.games.chess.arbiter import Arbiter
 from edge.games.chess.evidence import Witness, by_square, visibility
+from edge.games.chess.memory import Memory, Rival
 from edge.games.chess.mends import ending
-from edge.games.chess.orientation import Facing, Orientation, match
+from edge.games.chess.orientation import Orientation, match
 from edge.games.chess.positions import Position
 from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.record import Record
-from edge.games.chess.starts import Start, recorded_start
+from edge.games.chess.search import Line
+from edge.games.chess.starts import Start
 from edge.games.chess.tidying import CLEARED, PUT_AWAY, Tidying, is_play, may_resume
 from edge.games.chess.tracker import Tracker
 from edge.state import GameState
 
 SWEPT_SHARE, SWEPT_S = 0.7, 2.0
+MOST_REMEMBERED = 8
 KINGS_TRIP_S = 4.0  # a king's move to the centre this soon before the signal was part of it
 
 
@@ -36,19 +40,20 @@ class Scorer:
         self._remembered: Orientation | None = None  # how the board lay in an earlier run
 
     @staticmethod
-    def taking_up(
-        game: GameState,
-        tournament: bool,
-        orientation: Orientation | None,
-        facing: Facing,
-        witness: Witness | None = None,
-    ) -> "Scorer":
-        """With the `witness` of the same board, what it always misreads cannot undo a mend."""
-        scorer = Scorer(game.id, recorded_start(game, facing), tournament)
-        scorer.tracker = Tracker(scorer.start.lines, witness)
-        scorer.record.take_up(scorer.start.lines[0].position, game.part, game.confirmed)
+    def taking_up(game: GameState, tournament: bool, memory: Memory | None) -> "Scorer":
+        """A game that has been told already. Its board is yet to be placed."""
+        told = root = Position(game.board_at(0))
+        for move in game.board.move_stack:
+            told = told.after(move)
+        lines = memory.lines(told) if memory else [Line.at(told)]
+        scorer = Scorer(
+            game.id, Start(game.started.start, Orientation(), root, lines, 0, True), tournament
+        )
+        scorer.record.take_up(told, game.part, game.confirmed)
         scorer._sure = scorer.record.confirmed
-        scorer.orientation, scorer._remembered = orientation or Orientation(), orientation
+        if memory:
+            scorer.tracker.witness = Witness.from_text(memory.witness)
+            scorer.orientation = scorer._remembered = memory.orientation
         return scorer
 
     @property
@@ -57,11 +62,28 @@ class Scorer:
         return self.has_begun and self._found is not None
 
     @property
-    def bearing(self) -> tuple[Orientation, bool]:
-        """Which way round the game lies in a reading, and whether it is mirrored."""
-        facing, own = self.tracker.best.facing, self.orientation
-        quarters = (own.quarters + 2 * facing.is_reversed) % 4
-        return Orientation(quarters, own.sides_swapped != facing.is_reversed), facing.is_mirrored
+    def quarters(self) -> int:
+        """The turn of the grid that puts a8 first."""
+        return (self.orientation.quarters + 2 * self.tracker.best.facing.is_reversed) % 4
+
+    def memory(self) -> Memory:
+        record, lines = self.record, self.tracker.lines
+        own = next((line for line in lines if line.position is record.last), self.tracker.best)
+        # A line through a break would have to be found again.
+        others = [line for line in lines[:MOST_REMEMBERED] if record.holds(line.position)]
+        own = replace(own, position=record.last)
+        rivals = tuple(Rival.of(line, record.first) for line in [own, *others])
+        turn = replace(self.orientation, quarters=(self.orientation.quarters - self.quarters) % 4)
+        return Memory(
+            record.game_id, record.last.board.fen(), turn, rivals, self.tracker.witness.to_text()
+        )
+
+    def mended(self, game: GameState) -> "Scorer":
+        """What this set always misreads must not undo what a person has put right."""
+        scorer = Scorer.taking_up(game, self.arbiter.is_present, None)
+        line = Line.at(scorer.record.told, facing=self.tracker.best.facing)
+        scorer.tracker, scorer.orientation = Tracker([line], self.tracker.witness), self.orientation
+        return scorer
 
     @property
     def has_begun(self) -> bool:

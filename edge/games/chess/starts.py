@@ -14,7 +14,6 @@ from edge.games.chess.orientation import Facing, Orientation, guess_quarters, ma
 from edge.games.chess.positions import Break, Position
 from edge.games.chess.reading import EMPTY, Reading, Sight, contents_of
 from edge.games.chess.search import Line
-from edge.state import GameState
 
 STANDARD = contents_of(chess.Board())
 
@@ -85,19 +84,6 @@ def camera_start(reading: Reading, sight: Sight) -> Start | None:
     read = [root.broken_to(board, Break("reread", "")) for board in boards if board.is_valid()]
     lines = [Line.at(position) for position in read]
     return Start("camera", orientation, root, lines, 0, False) if lines else None
-
-
-def recorded_start(game: GameState, facing: Facing) -> Start:
-    """The latest part of a game, whose first line is the record as it stands."""
-    position = root = Position(game.board_at(0))
-    for move in game.board.move_stack:
-        position = position.after(move)
-    lines = [Line.at(position, facing=facing)]
-    if game.confirmed < len(game.moves) and position.before:  # its last move has yet to be proved
-        lines.append(Line.at(position.before, facing=facing))
-    if game.is_blank and game.started.start == "standard":
-        lines.append(Line.at(root, REVERSED_COST, Facing(facing.value ^ Facing.REVERSED.value)))
-    return Start(game.started.start, Orientation(), root, lines, 0, True)
 
 
 @cache

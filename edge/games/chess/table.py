@@ -6,8 +6,7 @@ import chess
 
 from edge.commands import Answer
 from edge.events import Event, GameResumed, Status
-from edge.games.chess.calibration import Calibration
-from edge.games.chess.orientation import Facing, Orientation
+from edge.games.chess.memory import Memory
 from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.scorer import Scorer
 from edge.games.chess.starts import STANDARD, Start, camera_start, known_start
@@ -41,6 +40,7 @@ class Table:
         self.scorer: Scorer | None = None
         self._games = 0
         self._is_fresh = True  # at start-up or by command: a game may be in progress
+        self._reads_board = False  # by command, even if the position is near the start
         self._earlier: Scorer | None = None  # from an earlier run, and not yet seen on the board
         self._most_pieces, self._additions = -1, -1
 
@@ -73,39 +73,35 @@ class Table:
                 if self._given and self._given.board_fen() != scorer.start.root.board.board_fen():
                     yield NOT_AS_GIVEN
                 self._games, self._given, self._is_fresh = self._games + 1, None, False
+                self._reads_board = False
             if scorer.is_over:
                 self.scorer = None
 
     def finish(self) -> list[Event]:
         return self._end(RECORDING_ENDED)
 
-    def resume(self, game: GameState, saved: Calibration | None) -> Iterator[Event]:
+    def resume(self, game: GameState, memory: Memory | None) -> Iterator[Event]:
         """A game that only ran out of recording goes on if the next one shows it."""
         if game.ended and (game.ended.reason != RECORDING_ENDED or game.is_blank):
             return
-        orientation = Orientation(0, saved.dark_is_white) if saved else None
-        facing = Facing.MIRRORED if saved and saved.is_mirrored else Facing.AS_READ
-        self._earlier = Scorer.taking_up(game, self._tournament, orientation, facing)
+        memory = memory if memory and memory.game_id == game.id else None
+        self._earlier = Scorer.taking_up(game, self._tournament, memory)
         if not game.ended:
             yield self._take_up(self._earlier)
 
     def adopt(self, game: GameState) -> list[Event]:
         """Follow the record as a person has mended it."""
         old, is_placed = self.scorer, not self._earlier
-        self.scorer = self._earlier = None
-        self._is_fresh = False
-        if game.ended:
-            pass
-        elif old and old.has_begun and is_placed:
-            facing, witness = old.tracker.best.facing, old.tracker.witness
-            self.scorer = Scorer.taking_up(game, self._tournament, old.orientation, facing, witness)
-        else:
-            self.scorer = Scorer.taking_up(game, self._tournament, None, Facing.AS_READ)
-            self._earlier = self.scorer
+        self.scorer, self._earlier, self._is_fresh = None, None, False
+        if old and old.has_begun and is_placed and not game.ended:
+            self.scorer = old.mended(game)
+        elif not game.ended:
+            self.scorer = self._earlier = Scorer.taking_up(game, self._tournament, None)
         return list(old.arbiter.withdraw()) if old else []
 
     def start_again(self, given: chess.Board | None, from_board: bool) -> list[Event]:
         self._given, self._is_fresh, self._earlier = given, from_board, None
+        self._reads_board = from_board
         self._most_pieces = self._additions = -1
         return self._end(NEW_GAME)
 
@@ -117,9 +113,8 @@ class Table:
         return list(scorer.end(reason)) if scorer else []
 
     def _take_up(self, scorer: Scorer) -> Event:
-        self.scorer, self._is_fresh, board = scorer, False, scorer.record.last
-        moves = tuple(step.move.uci() for step in board.since(0) if step.move)
-        return GameResumed(scorer.record.game_id, moves, board.board.fen())
+        self.scorer, self._is_fresh, last = scorer, False, scorer.record.last
+        return GameResumed(scorer.record.game_id, last.ucis, last.board.fen())
 
     def _place(self, earlier: Scorer, reading: Reading, sight: Sight) -> Iterator[Event]:
         """The first look at a board for which there is already a record."""
@@ -181,6 +176,8 @@ class Table:
         if scorer and scorer.has_begun:
             return self._rematch(scorer, reading, sight)
         start = known_start(reading, sight, self._given)
+        if self._reads_board and not (start and start.is_ready):
+            return None
         if not start or (not self._is_fresh and start.differing > TWO_PLIES):
             return None
         if not scorer or scorer.start.is_guess or start.is_ready:
