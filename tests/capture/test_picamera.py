@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from edge.capture import live, picamera
+from edge.errors import InputError
 
 ORANGE, BLUE = (20, 120, 230), (200, 60, 30)
 
@@ -154,7 +155,9 @@ def test_a_driver_that_hangs_costs_one_thread_and_holds_nothing_up(
     watcher.frame()
     scene.unlink()
     watcher.until(lambda _: len(watcher.outages) >= 8)
-    watcher.flow.close()
+    monkeypatch.setattr(live, "HUNG_S", 0)
+    with pytest.raises(InputError, match="driver hangs"):
+        next(watcher.flow)
     (hung,) = set(threading.enumerate()) - before
     fake.rig.may_close.set()
     hung.join()

@@ -41,6 +41,7 @@ class Memory:
     orientation: Orientation  # of the calibration's grid
     rivals: tuple[Rival, ...]  # the record's line first
     witness: Annotated[str, Witness.from_text]
+    usual_misfit: float
     format: Literal[1] = 1
 
     def lines(self, told: Position) -> list[Line]:

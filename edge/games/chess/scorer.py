@@ -53,6 +53,7 @@ class Scorer:
         scorer._sure = scorer.record.confirmed
         if memory:
             scorer.tracker.witness = Witness.from_text(memory.witness)
+            scorer.tracker.usual_misfit = memory.usual_misfit
             scorer.orientation = scorer._remembered = memory.orientation
         return scorer
 
@@ -74,15 +75,15 @@ class Scorer:
         own = replace(own, position=record.last)
         rivals = tuple(Rival.of(line, record.first) for line in [own, *others])
         turn = replace(self.orientation, quarters=(self.orientation.quarters - self.quarters) % 4)
-        return Memory(
-            record.game_id, record.last.board.fen(), turn, rivals, self.tracker.witness.to_text()
-        )
+        witness, usual = self.tracker.witness.to_text(), self.tracker.usual_misfit
+        return Memory(record.game_id, record.last.board.fen(), turn, rivals, witness, usual)
 
     def mended(self, game: GameState) -> "Scorer":
         """What this set always misreads must not undo what a person has put right."""
         scorer = Scorer.taking_up(game, self.arbiter.is_present, None)
         line = Line.at(scorer.record.told, facing=self.tracker.best.facing)
         scorer.tracker, scorer.orientation = Tracker([line], self.tracker.witness), self.orientation
+        scorer.tracker.usual_misfit = self.tracker.usual_misfit
         return scorer
 
     @property

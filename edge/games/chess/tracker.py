@@ -36,7 +36,7 @@ class Tracker:
         self.lines = sorted(lines, key=lambda line: line.cost)
         self.witness = witness or Witness()
         # Of the best line, in the latest reading.
-        self.misfit = self._usual_misfit = self._unexplained = 0.0
+        self.misfit = self.usual_misfit = self._unexplained = 0.0
         self._seen, self._hand, self._fingers, self._pawns = np.zeros((4, 64), bool)
         self._leading_t, self._let_go_t, self._puzzled_t = 0.0, np.inf, np.inf
 
@@ -61,7 +61,7 @@ class Tracker:
         at_rest = replace(reading, hidden=np.maximum(reading.hidden, moving))
         evidence = self.witness.weigh(at_rest, self.contents_as_read)
         hesitation = float((1 - by_square(reading.sides).max(axis=1)) @ evidence.seen)
-        doubt = min(self._usual_misfit, MOST_DOUBT) + max(hesitation - 1, 0)
+        doubt = min(self.usual_misfit, MOST_DOUBT) + max(hesitation - 1, 0)
         self.lines = Search(evidence, told, doubt).extend(self.lines)
         best = self.best
         if best.position is not before.position:
@@ -70,9 +70,9 @@ class Tracker:
         evidence, contents = best.facing.apply(evidence), best.position.contents
         self.misfit = float(evidence.misfit[SQUARES, contents].sum())
         self._unexplained = float(evidence.fresh_misfit[SQUARES, contents].sum())
-        is_unsettled = self.misfit > TWO_SQUARES + 2 * self._usual_misfit
+        is_unsettled = self.misfit > TWO_SQUARES + 2 * self.usual_misfit
         self._puzzled_t = min(self._puzzled_t, t) if is_unsettled else np.inf
-        self._usual_misfit += min(self.misfit - self._usual_misfit, TWO_SQUARES) / 6
+        self.usual_misfit += min(self.misfit - self.usual_misfit, TWO_SQUARES) / 6
         self._seen = evidence.seen
         hidden = by_square(reading.hidden)[best.facing.squares]
         self._hand, self._fingers = hidden > HAND, hidden > FINGERS
