@@ -143,6 +143,8 @@ class Grbl(GcodeDriver):
     def _read_until(self, is_over: Callable[[list[str]], bool], seconds: float) -> None:
         deadline, lines = monotonic() + seconds, list[str]()
         while not is_over(lines) and monotonic() < deadline:
+            if self._connecting:
+                self._obey_guard()
             lines = self._wire.read(POLL)
             for line in lines:
                 self._note_status(line)

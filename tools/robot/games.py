@@ -11,7 +11,7 @@ from firmware_bridge.robot.graveyard import SLOTS, Graveyard
 from firmware_bridge.robot.motions import Move, carry_motions
 from firmware_bridge.robot.planner import Planner
 from firmware_bridge.robot.settings import RobotSettings
-from firmware_bridge.robot.steps import Ask, Carry
+from firmware_bridge.robot.steps import Ask, Carry, Step
 from tools.robot.rig import settings_for, teach
 from tools.robot.table import Build, Table
 
@@ -38,6 +38,20 @@ def play_games(build: Build, seeds: range, settings: RobotSettings | None = None
         problems = _Game(build, settings, planner, seed, tally).play()
         tally.failures += [f"game {seed}: {problem}" for problem in problems[:1]]
     return tally
+
+
+def act_out(table: Table, settings: RobotSettings, step: Step) -> None:
+    if isinstance(step, Ask):
+        for square, piece in [*((square, None) for square, _ in step.remove), *step.put]:
+            table.put(chess.square_file(square), chess.square_rank(square), piece)
+        return
+    for motion in carry_motions(settings, table.head, step):
+        if isinstance(motion, Move):
+            table.move_head(motion.target)
+        elif motion == "grip":
+            table.grip()
+        else:
+            table.release()
 
 
 class _Game:
@@ -87,7 +101,8 @@ class _Game:
         self._tally.counts[kind] += 1
         for step in steps:
             if isinstance(step, Carry):
-                self._carry(step)
+                act_out(self._table, self._settings, step)
+                self._graveyard = self._graveyard.after(step)
                 self._tally.counts[f"carries in {kind}"] += 1
             else:
                 self._help(step)
@@ -99,17 +114,6 @@ class _Game:
             self._table.problems.append(f"{before.fen()} did not become {goal.fen()}")
         return seconds
 
-    def _carry(self, step: Carry) -> None:
-        table = self._table
-        for motion in carry_motions(self._settings, table.head, step):
-            if isinstance(motion, Move):
-                table.move_head(motion.target)
-            elif motion == "grip":
-                table.grip()
-            else:
-                table.release()
-        self._graveyard = self._graveyard.after(step)
-
     def _help(self, ask: Ask) -> None:
         """A planner that left its work to people would otherwise pass."""
         table, pieces = self._table, self._table.pieces()
@@ -119,10 +123,7 @@ class _Game:
         if ask.remove and ask.put:
             table.problems.append(f"gave up: {ask}")
         self._tally.counts["asked to take off" if ask.remove else "asked for a piece"] += 1
-        for square, _ in ask.remove:
-            table.put(chess.square_file(square), chess.square_rank(square), None)
-        for square, piece in ask.put:
-            table.put(chess.square_file(square), chess.square_rank(square), piece)
+        act_out(table, self._settings, ask)
 
 
 def _kind(board: chess.Board, move: chess.Move) -> str:

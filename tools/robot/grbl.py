@@ -9,6 +9,8 @@ from tools.robot.firmware import Firmware, Work, parse
 from tools.robot.table import Table
 
 _KNOWN = {"G0", "G1", "G4", "G21", "G53", "G90", "G94", "M3", "M5", "M8", "M9"}
+_GREETING = "Grbl 1.1h ['$' for help]"
+_HAL_GREETING = "GrblHAL 1.1f ['$' or '$HELP' for help]"
 _BRAKING_TIME = 0.1  # real seconds
 
 
@@ -16,8 +18,8 @@ class FakeGrbl(Firmware):
     def __init__(self, table: Table, link: Path, speed: float) -> None:
         self.settings = {"$10": "1", "$13": "0", "$22": "1", "$32": "0"}
         self.work_offset = Point(-120, -80, -40)  # left over from somebody's last job
-        self.greeting = "Grbl 1.1h ['$' for help]"
-        self.blank_eeprom = False
+        self.is_hal = self.blank_eeprom = False
+        self._error, self._previous = 0, ""
         self._locked = self._needs_reset = self._homing = False
         self._stopped_at, self._reports = 0.0, 0
         super().__init__(table, link, speed)
@@ -32,7 +34,12 @@ class FakeGrbl(Firmware):
 
     def _greet(self) -> None:
         self._needs_reset, self._homing, self._feed, self._reports = False, False, 0, 0
-        self._say("", self.greeting, *["[MSG:'$H'|'$X' to unlock]"] * self._locked)
+        self._error = 0
+        self._say(
+            "",
+            _HAL_GREETING if self.is_hal else _GREETING,
+            *["[MSG:'$H'|'$X' to unlock]"] * self._locked,
+        )
 
     def _alarm(self) -> None:
         self._locked = self._needs_reset = True
@@ -41,6 +48,9 @@ class FakeGrbl(Firmware):
 
     def _hear(self, character: str) -> None:
         is_braking = time.monotonic() < self._stopped_at
+        pair, self._previous = self._previous + character, character
+        if self.is_hal and pair == "\r\n":
+            return
         if character == "\x18":
             if self.moving or (self._moves and is_braking):
                 self._say("ALARM:6" if self._homing else "ALARM:3")
@@ -48,6 +58,8 @@ class FakeGrbl(Firmware):
             self._abandon()
             self.table.release()
             self._greet()
+        elif self._needs_reset and self.is_hal and character == "?":
+            self._report(is_braking)
         elif self._needs_reset or (self._homing and character in "?!~"):
             return
         elif character == "?":
@@ -58,6 +70,7 @@ class FakeGrbl(Firmware):
                 self._stopped_at = time.monotonic() + _BRAKING_TIME * bool(self._moves)
         elif character == "~":
             self._frozen = self._frozen and is_braking
+            self._say(*["[MSG:]"] * self.is_hal)
         else:
             super()._hear(character)
 
@@ -70,14 +83,18 @@ class FakeGrbl(Firmware):
                 "WPos",
                 [a - b for a, b in zip(position, self.work_offset, strict=True)],
             )
-        offset = f"|WCO:{_triple(self.work_offset)}" * (self._reports % 10 == 0)
+        # grblHAL leaves the offset out of its first report.
+        offset = f"|WCO:{_triple(self.work_offset)}" * (self._reports % 10 == self.is_hal)
         self._reports += 1
         self._say(f"<{state}|{name}:{_triple(position)}|FS:0,0{offset}>")
 
     def _execute(self, line: str) -> Work:
         yield from self._until(lambda: not self._frozen)
-        if error := self._objection(line):
-            self._say(f"error:{error}")
+        # grblHAL repeats an error for all G-code until it gets an empty line or a $ command.
+        repeats = self.is_hal and line[:1] not in ("", "$")
+        self._error = (self._error if repeats else 0) or self._objection(line)
+        if self._error:
+            self._say(f"error:{self._error}")
             return
         if line == "$I":
             self._say("[VER:1.1h.20190830:]", "[OPT:V,15,128]")
@@ -105,7 +122,7 @@ class FakeGrbl(Firmware):
         if line and self._locked:
             return 9
         if not _KNOWN.issuperset(codes):
-            return 23 if "M400" in codes else 20
+            return 23 if "M400" in codes and not self.is_hal else 20
         if line and not codes and not words:
             return 2
         return 22 if "G1" in codes and not words.get("F", self._feed) else 0

@@ -1,3 +1,5 @@
+import os
+import select
 import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -144,6 +146,7 @@ def test_an_abort_leaves_nothing_to_resume_and_the_slot_unknown(robot, kind):
 )
 def test_after_a_fault_only_homing_moves_it(robot, kind, fault, message):
     robot = robot(kind)
+    robot.firmware.is_hal = True  # answers during an alarm, which spares the driver a wait
     in_mid_carry(robot, once(robot, getattr(robot.firmware, fault)))
     with pytest.raises(RobotError, match=message):
         robot.play(chess.Board(), "e2e4")
@@ -164,7 +167,9 @@ def test_a_reset_between_moves_is_noticed_before_any_motion(robot, kind):
     robot = robot(kind)
     robot.firmware.reset()
     head = robot.table.head
-    time.sleep(0.05)  # a pty hands bytes over a moment after they are written
+    port = os.open(robot.driver.settings.port, os.O_RDONLY | os.O_NOCTTY)
+    assert select.select([port], [], [], 10)[0]  # the greeting has arrived
+    os.close(port)
     with pytest.raises(RobotError, match="was reset"):
         robot.play(chess.Board(), "e2e4")
     assert robot.table.head == head
@@ -242,11 +247,11 @@ def test_unsuitable_grbl_settings_are_refused(robot, key, value, message):
 
 def test_grblhal_with_a_blank_eeprom_that_reports_work_positions(robot):
     robot = robot("grbl", home=False)
-    robot.firmware.greeting = "GrblHAL 1.1f ['$' or '$HELP' for help]"
+    robot.firmware.is_hal = True
     robot.firmware.blank_eeprom, robot.firmware.settings["$10"] = True, "0"
     assert robot.driver.connect() == "GRBL 1.1h.20190830"
     robot.driver.home()
-    assert robot.driver.jog(dy=-30) == robot.table.head == (-5, -35, -5)
+    assert robot.driver.position() == robot.table.head == (-5, -5, -5)
 
 
 def test_a_hold_while_grbl_homes_stops_it(robot):

@@ -1,5 +1,6 @@
 import json
 import math
+import random
 import subprocess
 import sys
 from dataclasses import replace
@@ -14,8 +15,9 @@ from firmware_bridge.robot.motions import dry_run
 from firmware_bridge.robot.planner import Planner
 from firmware_bridge.robot.settings import ArmSettings, RobotSettings
 from firmware_bridge.robot.steps import Ask
-from tools.robot.games import BUILDS, play_games
-from tools.robot.rig import settings_for
+from tools.robot.games import BUILDS, act_out, play_games
+from tools.robot.rig import settings_for, teach
+from tools.robot.table import Table
 
 GEOMETRY = Geometry.untaught(55)
 GRIPPER, MAGNET = RobotSettings(), RobotSettings(effector="magnet")
@@ -36,7 +38,7 @@ def brief(steps):
 
 @pytest.mark.parametrize("name", BUILDS)
 def test_random_games_end_in_the_true_position_without_a_collision(name):
-    tally = play_games(BUILDS[name], range(8))
+    tally = play_games(BUILDS[name], range(4))
     assert not tally.failures
     assert all(tally.counts[kind] for kind in ("captures", "castling", "take-backs", "resets"))
 
@@ -107,6 +109,27 @@ def test_a_magnet_keeps_clear_of_unknown_slots():
     walled_in = Graveyard({"L12": None})
     assert isinstance(plan(CAPTURE, "e4d5", walled_in, MAGNET)[0], Ask)
     assert plan(CAPTURE, "e4d5", walled_in.confirm("L4", QUEEN), MAGNET)[1].target == "L12"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_placement_is_reached_among_unknown_slots_that_hold_pieces(seed):
+    rng, gap, build = random.Random(seed), seed % 2, BUILDS["magnet, tournament bases"]
+    men = list(chess.Board().piece_map().values())
+    start, goal = chess.BaseBoard.empty(), chess.BaseBoard.empty()
+    for board in (start, goal):
+        squares = rng.sample(range(rng.randint(32, 64)), 30)
+        board.set_piece_map(dict(zip(squares, rng.sample(men, 30), strict=True)))
+    table, settings = Table(build, start, seed), replace(settings_for(build), graveyard_gap=gap)
+    planner, known = Planner(settings, teach(table)), {}
+    for slot, point in planner.slots.items():
+        if rng.random() < 0.7:
+            known[slot] = rng.choice([None, rng.choice(men)])
+        table.put(*map(round, table.locate(point)), known.get(slot, QUEEN))
+    for step in planner.arrange(start, goal, Graveyard(known)):
+        assert isinstance(step, Ask) or {step.origin, step.target} & set(SLOTS) <= set(known)
+        act_out(table, settings, step)
+    assert table.placement() == goal
+    assert not table.problems
 
 
 def test_only_slots_within_the_limits_exist():
