@@ -9,22 +9,22 @@ from typing import Annotated, Literal
 from edge import values
 from edge.capture.settings import CameraSettings, is_live
 from edge.errors import UsageError
+from edge.hub.settings import HubSettings
 from edge.identity import default_table_id
-from edge.shapes import build
+from edge.lichess.settings import LichessSettings
+from edge.public.settings import WebhookSettings
+from edge.shapes import build, secret
+from edge.web.settings import WebSettings
 
 INSTALLED = Path("/etc/tablesight/config.toml")
 MAX_BYTES = 100_000
-
-
-def _secret(variable: str) -> str:
-    return field(default_factory=lambda: os.environ.get(variable, ""), repr=False)
 
 
 @dataclass(frozen=True)
 class MqttSettings:
     url: Annotated[str, values.broker] | None = None
     username: str = ""
-    password: str = _secret("TABLESIGHT_MQTT_PASSWORD")
+    password: str = secret("TABLESIGHT_MQTT_PASSWORD")
     ca_file: Path | None = None
     cert_file: Path | None = None
     key_file: Path | None = None
@@ -42,13 +42,18 @@ class Config:
     corners: Annotated[tuple[float, ...], values.corners] | None = None
     fps: Annotated[float, values.fps] | None = None
     tournament: bool = False
+    delay: Annotated[float, values.between(0, 3600)] = 0  # seconds, for every public output
     keep_frames: Annotated[int, values.between(0, 2000)] = 0
     camera: CameraSettings = field(default_factory=CameraSettings)
+    web: WebSettings = field(default_factory=WebSettings)
     mqtt: MqttSettings = field(default_factory=MqttSettings)
+    lichess: LichessSettings = field(default_factory=LichessSettings)
+    webhook: WebhookSettings = field(default_factory=WebhookSettings)
+    hub: HubSettings = field(default_factory=HubSettings)
 
     @property
-    def secrets(self) -> tuple[str, ...]:
-        return (self.mqtt.password,)
+    def has_secrets(self) -> bool:
+        return any((self.mqtt.password, self.lichess.token, self.webhook.url, self.web.token))
 
     @property
     def folder(self) -> Path:
@@ -65,7 +70,8 @@ def load(path: Path) -> Config:
             raise ValueError(f"a config file holds at most {MAX_BYTES // 1000} kB")
         config = build(Config, tomllib.loads(text), path.parent)
     except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from error
+        hint = "; try sudo" if isinstance(error, PermissionError) else ""
+        raise UsageError(f"{path}: {error.strerror}{hint}") from error
     except UnicodeError as error:
         raise UsageError(f"{path}: save the file as UTF-8") from error
     except (ValueError, RecursionError) as error:

@@ -47,7 +47,7 @@ class Daemon:
         if self.folder:
             setup = remembered(setup, self.folder)
         self.game = ChessGame(setup if self._recording else replace(setup, today=today))
-        self.inbox = Inbox()
+        self.inbox, self.is_live = Inbox(), not self._recording
         self.links: list[Link] = []
         self.obeyers: list[Obeyer] = []
         self.taps: list[Callable[[Frame | Outage], None]] = []  # called after each tick

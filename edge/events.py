@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 SCHEMA = 1
+YES, NO = YES_OR_NO = "yes", "no"
 
 KINDS: dict[str, type["Event"]] = {}
 
@@ -40,12 +41,19 @@ class Prompt(Event):
     message: str
     choices: tuple[str, ...]
     game_id: str | None = None
+    ply: int | None = None  # of the move in question
 
 
 @dataclass(frozen=True)
 class PromptClosed(Event):
     event_type = "prompt_closed"
     id: str
+
+
+@dataclass(frozen=True)
+class Gesture(Event):
+    event_type = "gesture"
+    lifted: Literal["one_king", "both_kings"]
 
 
 @dataclass(frozen=True)
@@ -90,6 +98,26 @@ class Move(GameEvent):
 class Confirmed(GameEvent):
     event_type = "confirmed"
     ply: int
+
+
+@dataclass(frozen=True)
+class ExpectedMove(GameEvent):
+    event_type = "expected_move"
+    ply: int
+    uci: str
+    san: str
+
+
+@dataclass(frozen=True)
+class ExpectedMoveWithdrawn(GameEvent):
+    event_type = "expected_move_withdrawn"
+
+
+@dataclass(frozen=True)
+class ClockTime(GameEvent):
+    event_type = "clock"
+    ply: int
+    seconds: float  # left to the player who made that move
 
 
 @dataclass(frozen=True)

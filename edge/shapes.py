@@ -1,7 +1,8 @@
 """Builds dataclasses from TOML or JSON, and names whatever is unknown, missing or wrong."""
 
+import os
 from collections.abc import Iterable, Iterator
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, field, fields, is_dataclass
 from difflib import get_close_matches
 from math import isfinite
 from pathlib import Path
@@ -16,6 +17,11 @@ _PLAIN = {bool: "true or false", int: "a whole number", float: "a number", str: 
 def build(kind: type[T], value: object, folder: Path = Path()) -> T:
     """Raises ValueError. Paths count from `folder`. `Annotated[X, check]` calls the check."""
     return cast(T, _Builder(kind, folder).build(kind, value, ""))
+
+
+def secret(variable: str) -> str:
+    """A field that the environment may fill, and that no `repr` or bundle shows."""
+    return field(default_factory=lambda: os.environ.get(variable, "").strip(), repr=False)
 
 
 def nearest(word: object, choices: Iterable[str]) -> str:

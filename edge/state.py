@@ -21,6 +21,7 @@ class GameState:
     moves: tuple[str, ...] = ()
     confirmed: int = 0
     tags: Mapping[str, str] = field(default_factory=dict)
+    expected: events.ExpectedMove | None = None  # until it is made and confirmed
     ended: events.GameEnded | None = None
 
     @property
@@ -47,16 +48,24 @@ class GameState:
             case events.Move():
                 return replace(self, moves=(*self.moves, event.uci))
             case events.Confirmed():
-                return replace(self, confirmed=event.ply)
+                due = self.expected
+                is_made = due and self.moves[: event.ply][due.ply - 1 : due.ply] == (due.uci,)
+                return replace(self, confirmed=event.ply, expected=None if is_made else due)
+            case events.ExpectedMove():
+                return replace(self, expected=event)
+            case events.ExpectedMoveWithdrawn():
+                return replace(self, expected=None)
             case events.Revision():
-                confirmed = min(self.confirmed, shared_length(self.moves, event.moves))
-                return replace(self, moves=event.moves, confirmed=confirmed)
+                kept, due = shared_length(self.moves, event.moves), self.expected
+                due = due if due and kept >= due.ply - 1 else None
+                confirmed = min(self.confirmed, kept)
+                return replace(self, moves=event.moves, confirmed=confirmed, expected=due)
             case events.PositionSet():
-                return replace(self, start_fen=event.fen, part=event.part, moves=(), confirmed=0)
+                return GameState(self.started, event.fen, event.part, tags=self.tags)
             case events.Tags():
                 return replace(self, tags={**self.tags, **event.tags})
             case events.GameEnded():
-                return replace(self, ended=event)
+                return replace(self, ended=event, expected=None)
             case events.GameResumed():
                 return replace(self, ended=None)
         return self

@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import grp
 import os
 import select
 import sys
@@ -149,6 +150,9 @@ class _Pty:
             self.fd, client = os.openpty()
             undo.callback(os.close, self.fd)
             self._name = _OWN_LINK + Path(os.ttyname(client)).name
+            with suppress(OSError, LookupError):  # open to those who may use real ports
+                os.fchown(client, -1, grp.getgrnam("dialout").gr_gid)
+                os.fchmod(client, 0o660)
             os.close(client)
             os.set_blocking(self.fd, False)
             self.reset()

@@ -1,8 +1,8 @@
 """What can be said about a camera before it is opened. Imports nothing heavy."""
 
+import os
 import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 PI_CAMERA = "picamera"
@@ -57,7 +57,7 @@ def is_stream(source: str) -> bool:
 
 def is_live(source: str) -> bool:
     if _DEVICE.fullmatch(source):
-        return not (Path(source).is_file() or Path(source).is_dir())
+        return not (os.path.isfile(source) or os.path.isdir(source))  # noqa: PTH112, PTH113 never raise
     return is_stream(source)
 
 

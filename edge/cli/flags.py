@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from edge import values
+from edge.web.settings import listen_address
 
 
 def _checked(check: Callable[[Any], object], convert: Callable[[str], Any] = str) -> Any:
@@ -60,9 +61,21 @@ _FLAGS: dict[str, dict[str, Any]] = {
         "help": "publish to this broker",
     },
     "--data-dir": {"type": Path, "metavar": "DIR", "help": "where games and calibration are kept"},
-    "--web": {"choices": ["off"], "help": "this version serves no web page"},
+    "--web": {
+        "type": _checked(listen_address),
+        "metavar": "HOST:PORT",
+        "help": "serve the page there, or off",
+    },
     "--board": {"type": int, "metavar": "N", "help": "which of several boards; 1 is the largest"},
     "--bundle": {"type": Path, "metavar": "FILE.zip", "help": "also save what a report needs"},
+    "--act": {"action": "store_true", "help": "let a recording move a robot or play online"},
+    "--dgt": {"metavar": "PORT", "help": "be a DGT board on this port, or on a pty linked there"},
+    "--pairings": {"type": Path, "metavar": "FILE", "help": "who plays where, as PGN or CSV"},
+    "--round": {"metavar": "NAME", "help": "the round's name"},
+    "--visibility": {"choices": ["unlisted", "private", "public"], "default": "unlisted"},
+    "--tour": {"metavar": "ID", "help": "add the round to this broadcast, not to a new one"},
+    "name": {"help": "of the broadcast, or with --tour of the round"},
+    "order": {"nargs": "*", "metavar": "WORD", "help": "an order for the running hub"},
     "recording": {"help": "a video file or a folder of pictures"},
     "photos": {"nargs": "+", "metavar": "photo"},
     "action": {"nargs": "?", "choices": ["list", "show", "export", "delete"], "default": "list"},
@@ -74,12 +87,18 @@ _COMMANDS = {
     "demo": ("play a bundled, rendered game through the real daemon", "--json --web"),
     "record": ("turn a recording into PGN", f"recording {_PLAY}"),
     "read": ("print the position in each photo", "photos --game --corners --annotate --json"),
-    "run": ("follow a table and publish its events", f"{_TABLE} --mqtt --web {_PLAY}"),
+    "run": ("follow a table and publish its events", f"{_TABLE} --mqtt --web --dgt --act {_PLAY}"),
     "calibrate": (
         "find the board, and advise on mounting and light",
         f"{_TABLE} --corners --board",
     ),
     "doctor": ("check the camera, models, links and disk", f"{_TABLE} --mqtt --bundle --json"),
+    "link": ("print the address of the web page, with its token", "--config --data-dir --web"),
+    "broadcast": ("create a Lichess broadcast", "name --config --round --tour --visibility --json"),
+    "hub": (
+        "join many tables into one live round",
+        "order --config --mqtt --data-dir --web --pairings --round --json",
+    ),
     "games": ("list, show, export or delete games", "action games --config --data-dir --json"),
 }
 
@@ -96,10 +115,9 @@ def parse(words: list[str]) -> argparse.Namespace:
         command = commands.add_parser(name, help=job, description=job)
         for flag in flags.split():
             command.add_argument(flag, **_FLAGS[flag])
-    if words[:1] == ["games"]:  # its flags may stand between its other words
-        return commands.choices["games"].parse_intermixed_args(
-            words[1:], argparse.Namespace(command="games")
-        )
+    if words[:1] in (["games"], ["hub"]):  # flags may stand between their other words
+        named = argparse.Namespace(command=words[0])
+        return commands.choices[words[0]].parse_intermixed_args(words[1:], named)
     return parser.parse_args(_with_corners_joined(words))
 
 

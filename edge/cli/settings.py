@@ -10,7 +10,8 @@ from edge.config import Config
 
 def config_file(options: Namespace) -> Path | None:
     """The installed one, unless the flags name another or say where to look by themselves."""
-    is_own = options.data_dir if options.command == "games" else getattr(options, "source", None)
+    flags = vars(options)
+    is_own = flags["source"] if "source" in flags else flags.get("data_dir")
     is_installed = not is_own and config.INSTALLED.parent.exists()
     return options.config or (config.INSTALLED if is_installed else None)
 
@@ -22,4 +23,6 @@ def settings(options: Namespace) -> Config:
     given = {name: value for name, value in flags.items() if value}
     if url := given.get("mqtt"):
         given["mqtt"] = replace(base.mqtt, url=url)
+    if address := given.get("web"):
+        given["web"] = replace(base.web, listen=address)
     return replace(base, **given)

@@ -51,7 +51,7 @@ def check_permissions(config: Config, config_file: Path | None) -> Iterator[Find
     barred = [each for each in devices if not os.access(each, os.R_OK | os.W_OK)]
     if barred:
         yield Finding("permissions", "note", how_to_open(barred[0]))
-    has_secrets = any(config.secrets) or shown(config.source) != config.source
+    has_secrets = config.has_secrets or shown(config.source) != config.source
     if config_file and has_secrets and config_file.stat().st_mode & 0o004:
         fix = f"If a secret is in it: chmod o-r {config_file}"
         yield Finding("permissions", "note", f"Anyone here can read the config file. {fix}")

@@ -75,6 +75,8 @@ def _describe(event: events.Event) -> str | None:
             if after.turn == chess.BLACK:
                 return f"{after.fullmove_number}. {event.san}"
             return f"{after.fullmove_number - 1}... {event.san}"
+        case events.ExpectedMove():
+            return f"The opponent plays {event.san}"
         case events.Takeback():
             return f"Taken back to ply {len(event.moves)}"
         case events.Correction():

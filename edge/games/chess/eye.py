@@ -14,6 +14,7 @@ from edge.vision.grid import Grid
 
 SEARCH_INTERVAL_S = 0.2
 BUSY_INTERVAL_S = 0.09  # between readings while something moves
+ALERT_INTERVAL_S = 0.1
 JUMP_CELLS = 1.0
 DARK, BRIGHT = 12, 235
 
@@ -49,6 +50,7 @@ class Eye:
         self.sees_board = self.was_chosen = False
         self._others: list[Grid] = []
         self._remarks: list[str] = []
+        self.is_alert = False  # read whatever moves, on the grid as it is: a robot is at work
         self.hint = ""  # why no board is followed, if one is in view
 
     @property
@@ -82,6 +84,12 @@ class Eye:
         moving = motion.moving & (not last)
         wait = BUSY_INTERVAL_S * moving.any() if self.sees_board else SEARCH_INTERVAL_S
         is_due = motion.is_settled and frame.t - self._looked_t >= wait
+        if self.is_alert and self.grid:
+            if frame.t - self._looked_t < ALERT_INTERVAL_S or not motion.pending.any():
+                return Sight(moving, motion.reached_into)
+            self._looked_t, reading = frame.t, self._read(self.grid, frame.picture)
+            self._gate.looked_at(~moving, covered=reading.hidden > 0.1)
+            return Sight(moving, motion.reached_into, reading)
         if not (is_due or (last and motion.pending.any())):
             return Sight(moving, motion.reached_into)
 

@@ -10,15 +10,20 @@ from edge import commands, events, values
 from edge.capture.source import Frame
 from edge.commands import Command
 from edge.errors import CommandError
-from edge.events import Event, Status
+from edge.events import Event, Gesture, Status
 from edge.games.chess.calibration import Calibration
 from edge.games.chess.eye import Eye, no_board_hint
 from edge.games.chess.memory import Memory
 from edge.games.chess.mends import Mend, mended
+from edge.games.chess.onlooker import Onlooker
+from edge.games.chess.reading import Sight
 from edge.games.chess.table import Table
 from edge.state import GameState, State
+from edge.vision.grid import Grid
 
 LOST_S = 2.0  # a board may be out of sight this long before anyone is told
+
+_PROOFS = events.GameStarted | events.Confirmed | events.Takeback
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,8 @@ class ChessGame:
         self._setup = setup = setup or Setup()
         self.eye = Eye(setup.corners, setup.calibration)
         self._table = Table(setup.name_game, setup.given, setup.tournament)
+        self.onlooker = Onlooker()
+        self._expected: str | None = None
         self._frame: Frame | None = None
         self._seen_t = 0.0
         self.is_settled = False  # whether the latest frame showed the board newly at rest
@@ -55,6 +62,20 @@ class ChessGame:
         scorer = self._table.scorer
         return scorer.memory() if scorer and scorer.is_placed else None
 
+    @property
+    def grid(self) -> Grid | None:
+        """With a8 first, as far as that is known."""
+        return self.eye.grid.turned(self.onlooker.quarters) if self.eye.grid else None
+
+    @property
+    def is_move_unfinished(self) -> bool:
+        """Whether the last move may be only the start of castling or of a promotion."""
+        return bool(self._table.scorer and self._table.scorer.tracker.may_be_begun())
+
+    def expect(self, uci: str | None) -> None:
+        """It makes no reading likelier. It only says that this move, once seen, is whole."""
+        self._expected = uci
+
     def resume(self, state: State) -> list[Event]:
         if not state.game:
             return []
@@ -69,6 +90,7 @@ class ChessGame:
 
     def lose_camera(self, message: str) -> list[Event]:
         self._frame, self.is_settled = None, False
+        self.onlooker.lose_sight()
         return self._news(Status("no_camera", message))
 
     def finish(self) -> list[Event]:
@@ -111,8 +133,28 @@ class ChessGame:
         sight = eye.see(frame, final, in_doubt=self._table.is_in_doubt and not eye.was_chosen)
         self.is_settled = sight.reading is not None and not sight.moving.any()
         told: list[Event] = [Status("warning", remark) for remark in eye.take_remarks()]
-        told += self._labelled(self._table.see(frame.t, sight, final))
+        if scorer := self._table.scorer:
+            scorer.tracker.expected = self._expected
+        if not eye.is_alert:
+            told += self._labelled(self._table.see(frame.t, sight, final))
+        told += self._look_on(frame.t, sight, told)
         return told + self._news(self._status_at(frame, final))
+
+    def _look_on(self, t: float, sight: Sight, told: list[Event]) -> list[Gesture]:
+        scorer, onlooker = self._table.scorer, self.onlooker
+        bearing = (scorer.orientation, scorer.tracker.best.facing) if scorer else None
+        position = scorer.record.told if scorer and scorer.has_begun else None
+        gestures = list(onlooker.see(t, sight, bearing, position.contents if position else None))
+        is_proved = any(isinstance(event, _PROOFS) for event in told)
+        if (
+            is_proved
+            and scorer
+            and position is scorer.record.confirmed is scorer.tracker.best.position
+        ):
+            onlooker.trust(position.contents)
+        if not self.eye.sees_board:
+            onlooker.lose_sight()
+        return gestures
 
     def _labelled(self, told: Iterable[Event]) -> Iterator[Event]:
         """A board may stand ready for days, so the date is looked at again at the first move."""

@@ -7,6 +7,7 @@ import chess
 from edge import commands, events, values
 from edge.errors import CommandError
 from edge.events import Event
+from edge.games.chess.positions import ending
 from edge.state import GameState
 
 Mend = commands.Correct | commands.TakeBack | commands.SetPosition | commands.SetResult
@@ -30,13 +31,6 @@ def mended(game: GameState, command: Mend) -> Iterator[Event]:
             yield events.Takeback(game.id, kept, game.board_at(len(kept)).fen())
         case commands.Correct():
             yield from _corrected(game, _line(game, command))
-
-
-def ending(board: chess.Board) -> tuple[str, str] | None:
-    """The result and its reason, if no move is left."""
-    if any(board.legal_moves):
-        return None
-    return board.result(), "checkmate" if board.is_check() else "stalemate"
 
 
 def parse_move(board: chess.Board, text: str) -> chess.Move:

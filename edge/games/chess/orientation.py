@@ -57,6 +57,11 @@ class Facing(Enum):
         return np.asarray(self.symbols[contents[self.squares]])
 
 
+def quarters_to_a8(orientation: Orientation, facing: Facing) -> int:
+    """The turn of the grid that puts a8 first."""
+    return (orientation.quarters + 2 * facing.is_reversed) % 4
+
+
 def match(
     reading: Reading, contents: Ints, before: Orientation | None = None
 ) -> tuple[Orientation, float]:

@@ -20,6 +20,7 @@ class Ply:
     uci: str
     t: float
     notes: list[str] = field(default_factory=list)
+    clock: float | None = None
     is_timed: bool = True  # not if the daemon was stopped while it was thought about
 
 
@@ -62,6 +63,7 @@ class Part:
         for ply in self.plies:
             node = nodes[-1].add_variation(chess.Move.from_uci(ply.uci))
             node.comments = list(ply.notes)
+            node.set_clock(ply.clock)
             if ply.is_timed and ply.t >= t:
                 node.set_emt(round(ply.t - t, 1))
             nodes.append(node)
@@ -128,11 +130,13 @@ class Scoresheet:
             case events.Move():
                 notes = [ORDER_UNKNOWN] * event.order_unknown
                 self.parts[-1].plies.append(
-                    Ply(event.uci, entry.t, notes, not self._is_interrupted)
+                    Ply(event.uci, entry.t, notes, is_timed=not self._is_interrupted)
                 )
                 self._is_interrupted = False
                 if not _is_homeward(event):
                     self._recent_faults.clear()
+            case events.ClockTime() if 0 < event.ply <= len(self.parts[-1].plies):
+                self.parts[-1].plies[event.ply - 1].clock = event.seconds
             case events.Revision():
                 self.parts[-1].revise(event, entry.t)
             case events.IllegalPosition():

@@ -34,6 +34,13 @@ def faults(board: chess.Board) -> chess.Status:
     return board.status() & ~(chess.STATUS_TOO_MUCH_MATERIAL | chess.STATUS_IMPOSSIBLE_CHECK)
 
 
+def ending(board: chess.Board) -> tuple[str, str] | None:
+    """The result and its reason, if no move is left."""
+    if any(board.legal_moves):
+        return None
+    return board.result(), "checkmate" if board.is_check() else "stalemate"
+
+
 @dataclass(frozen=True, eq=False)
 class Options:
     """Moves as arrays, so that all are scored at once. Rows are padded with NO_SQUARE."""
@@ -90,6 +97,10 @@ class Position:
     def is_lawful(self) -> bool:
         return not faults(self.board)
 
+    @cached_property
+    def ending(self) -> tuple[str, str] | None:
+        return ending(self.board) if self.is_recordable else None
+
     @property
     def is_recordable(self) -> bool:
         """Whether a legal move from a lawful position led here."""
@@ -106,14 +117,14 @@ class Position:
 
     @cached_property
     def may_start_castling(self) -> bool:
-        """Whether a rook has just gone where castling would have put it."""
+        """Whether a rook, or in Chess960 a king, has gone where castling would have put it."""
         move, before = self.move, self.before
-        if not (move and before) or before.board.piece_type_at(move.from_square) != chess.ROOK:
+        if not (move and before) or before.board.is_castling(move):
             return False
         castlings = map(before.changes, before.board.generate_castling_moves())
-        rook = self.contents[move.to_square]
+        piece = self.contents[move.to_square]
         return any(
-            move.from_square in each and each.get(move.to_square) == rook for each in castlings
+            move.from_square in each and each.get(move.to_square) == piece for each in castlings
         )
 
     @cached_property

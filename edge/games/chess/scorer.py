@@ -8,12 +8,13 @@ import numpy as np
 
 from edge import events
 from edge.arrays import Mask
-from edge.events import Event
+from edge.commands import Answer
+from edge.events import YES, Event
 from edge.games.chess.arbiter import Arbiter
+from edge.games.chess.doubt import Doubt
 from edge.games.chess.evidence import Witness, by_square, visibility
 from edge.games.chess.memory import Memory, Rival
-from edge.games.chess.mends import ending
-from edge.games.chess.orientation import Orientation, match
+from edge.games.chess.orientation import Orientation, match, quarters_to_a8
 from edge.games.chess.positions import Position
 from edge.games.chess.reading import EMPTY, Reading, Sight
 from edge.games.chess.record import Record
@@ -32,6 +33,7 @@ class Scorer:
     def __init__(self, game_id: str, start: Start, tournament: bool) -> None:
         self.start, self.tracker, self.orientation = start, Tracker(start.lines), start.orientation
         self.record, self.arbiter = Record(game_id, start), Arbiter(game_id, tournament)
+        self._doubt = Doubt(game_id)
         self.is_over = False
         self._sure = start.root  # undoing a move up to here is a take-back, not a correction
         self._tidying = Tidying()
@@ -64,8 +66,7 @@ class Scorer:
 
     @property
     def quarters(self) -> int:
-        """The turn of the grid that puts a8 first."""
-        return (self.orientation.quarters + 2 * self.tracker.best.facing.is_reversed) % 4
+        return quarters_to_a8(self.orientation, self.tracker.best.facing)
 
     def memory(self) -> Memory:
         record, lines = self.record, self.tracker.lines
@@ -132,17 +133,32 @@ class Scorer:
         )
         if position := next(confirmable, None):
             yield record.confirm(position)
-        if position is told and not any(told.board.legal_moves):
+        is_let_go = self.tracker.best.position is told and not self.tracker.is_waiting_for_hand
+        is_open = told is record.last and told is not record.confirmed
+        yield from self._doubt.consider(t, told if is_let_go and is_open else None, record.plies)
+        if record.confirmed is told and told.ending:
             yield from self.end("")
         elif told.broken and told.broken.kind == "result" and self._sure is told:
             yield from self.end("the kings were placed in the centre")
         elif t - self._swept_t >= SWEPT_S and record.plies:
             yield from self.end(CLEARED)
 
+    def answer(self, answer: Answer) -> list[Event] | None:
+        if position := self._doubt.takes(answer):
+            self.tracker.rule(position, answer.choice == YES)
+            if answer.choice != YES:
+                return []
+            self._sure = position
+            return [self.record.confirm(position)]
+        return [] if self.arbiter.takes(answer) else None
+
+    def withdraw_questions(self) -> list[Event]:
+        return [*self.arbiter.withdraw(), *self._doubt.drop()]
+
     def end(self, reason: str) -> Iterator[Event]:
         """A result on the board takes the place of the reason."""
         self.is_over = True
-        yield from self.arbiter.withdraw()
+        yield from self.withdraw_questions()
         if not self.has_begun:
             return
         if reason in PUT_AWAY and self._tidying.end:
@@ -150,8 +166,8 @@ class Scorer:
         told, result = self.record.told, "*"
         if told.broken and told.broken.kind == "result":
             result = told.broken.detail
-        elif told.is_recordable and (end := ending(told.board)):
-            result, reason = end
+        elif told.ending:
+            result, reason = told.ending
         yield events.GameEnded(self.record.game_id, result, reason)
 
     def _is_play(self, target: Position, final: bool) -> bool:

@@ -36,6 +36,7 @@ def _game(game: GameState) -> dict[str, Any]:
         "confirmed": game.confirmed,
         "fen": game.board.fen(),
         "turn": chess.COLOR_NAMES[game.board.turn],
+        "expected": game.expected and {"uci": game.expected.uci, "san": game.expected.san},
         "tags": game.tags,
         "result": game.ended and game.ended.result,
         "reason": game.ended and game.ended.reason,

@@ -97,7 +97,7 @@ class Table:
             self.scorer = old.mended(game)
         elif not game.ended:
             self.scorer = self._earlier = Scorer.taking_up(game, self._tournament, None)
-        return list(old.arbiter.withdraw()) if old else []
+        return old.withdraw_questions() if old else []
 
     def start_again(self, given: chess.Board | None, from_board: bool) -> list[Event]:
         self._given, self._is_fresh, self._earlier = given, from_board, None
@@ -106,7 +106,7 @@ class Table:
         return self._end(NEW_GAME)
 
     def answer(self, answer: Answer) -> list[Event] | None:
-        return [] if self.scorer and self.scorer.arbiter.takes(answer) else None
+        return self.scorer.answer(answer) if self.scorer else None
 
     def _end(self, reason: str) -> list[Event]:
         scorer, self.scorer = self.scorer, None

@@ -38,6 +38,7 @@ class Tracker:
         # Of the best line, in the latest reading.
         self.misfit = self.usual_misfit = self._unexplained = 0.0
         self._seen, self._hand, self._fingers, self._pawns = np.zeros((4, 64), bool)
+        self.expected: str | None = None  # a move that is whole when it is seen
         self._leading_t, self._let_go_t, self._puzzled_t = 0.0, np.inf, np.inf
 
     @property
@@ -86,6 +87,13 @@ class Tracker:
             if not (is_held or self._is_near_the_piece(self._hand | by_square(moving)[squares])):
                 self._let_go_t = t
 
+    def rule(self, position: Position, was_played: bool) -> None:
+        """A person says whether the move that led here was played."""
+        lines = [line for line in self.lines if line.position.follows(position) == was_played]
+        fallback = position if was_played else position.before or position
+        lines = lines or [Line.at(fallback, facing=self.best.facing)]
+        self.lines = [replace(line, cost=line.cost - lines[0].cost) for line in lines]
+
     def is_puzzled(self, t: float) -> bool:
         """Whether even the best line has fitted the board badly for a while."""
         return t - self._puzzled_t >= PUZZLED_S
@@ -124,7 +132,7 @@ class Tracker:
         best, unexplained = self.best.position, max(self._unexplained, self.best.account.paid.sum())
         if position is best:
             complete = (
-                self._let_go_t < np.inf and unexplained < ONE_SQUARE and not self._may_be_begun()
+                self._let_go_t < np.inf and unexplained < ONE_SQUARE and not self.may_be_begun()
             )
             return bool(complete and self.lead(position) >= CONFIRM_LEAD)
         if unexplained >= TWO_SQUARES or self.lead(position) < CONFIRM_LEAD:
@@ -151,9 +159,11 @@ class Tracker:
     def _is_near_the_piece(self, squares: Mask) -> bool:
         return bool((AROUND[self._landings()] & squares).any())
 
-    def _may_be_begun(self) -> bool:
+    def may_be_begun(self) -> bool:
         """A rook before its king castles, or a pawn not yet swapped."""
         position = self.best.position
+        if position.move and position.move.uci() == self.expected:
+            return False
         is_pawn = position.move and position.move.promotion and self._pawns[position.move.to_square]
         return bool(is_pawn) or position.may_start_castling
 

@@ -1,0 +1,10 @@
+"""The [webhook] table. Imports nothing heavy."""
+
+from dataclasses import dataclass
+
+from edge.shapes import secret
+
+
+@dataclass(frozen=True)
+class WebhookSettings:
+    url: str = secret("TABLESIGHT_WEBHOOK_URL")
