@@ -13,9 +13,11 @@ import numpy as np
 from edge.arrays import Ints, Picture
 from edge.games.chess.reading import SYMBOLS
 from edge.vision.grid import Grid
+from edge.vision.spot import Spot
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 BUILD = Path(__file__).parents[1] / "build"
+YARDSTICK = BUILD / "mobilenet_v2.tflite"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,15 @@ class Example:
         """The index in SYMBOLS of each square, with a8 at the top left."""
         symbols = str(chess.BaseBoard(self.label["fen"])).split()
         return np.array([SYMBOLS.index(symbol) for symbol in symbols]).reshape(8, 8)
+
+
+def spot_of(frame: list[list[float]]) -> Spot:
+    return Spot(np.array(frame[0]), np.array(frame[1:]))
+
+
+def die_spot(die: dict[str, Any], picture: Picture) -> Spot:
+    corners = np.reshape(die["box"], (2, 2)) * picture.shape[1::-1]
+    return Spot(corners.mean(axis=0), np.diag(corners[1] - corners[0]))
 
 
 def examples(root: Path) -> Iterator[Example]:

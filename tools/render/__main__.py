@@ -1,4 +1,4 @@
-"""Render labelled stills, or a whole game as a video with hands (this needs ffmpeg)."""
+"""Render labelled stills of chess, cards or dice, or a chess game as a video (with ffmpeg)."""
 
 import argparse
 import subprocess
@@ -15,6 +15,7 @@ from tools.render.players import Players
 from tools.render.script import Script
 from tools.render.stage import Stage
 from tools.render.stills import render_stills
+from tools.render.table_stills import SCENES, photos_without, render_table_stills
 
 # Castling, en passant and promotion in few moves.
 DEMO = "e4 Nf6 e5 d5 exd6 e5 Nf3 Be7 dxc7 O-O cxd8=Q Rxd8 Bc4 Nc6 O-O"
@@ -43,7 +44,7 @@ def render_game(path: Path, moves: str, seed: int, elevation: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.render", description=__doc__)
-    parser.add_argument("what", choices=["stills", "game"])
+    parser.add_argument("what", choices=["stills", "game", *SCENES])
     parser.add_argument("output", type=Path, help="a folder for stills, a video file for a game")
     parser.add_argument("--seed", type=int, default=0, help="picks the set, board and light")
     parser.add_argument("--count", type=int, default=100, help="of stills")
@@ -52,6 +53,9 @@ def main() -> None:
     options = parser.parse_args()
     if options.what == "stills":
         render_stills(options.output, options.count, options.seed, boardless_photos(DATA / "train"))
+    elif options.what in SCENES:
+        photos = photos_without(options.what, DATA / "train")
+        render_table_stills(options.what, options.output, options.count, options.seed, photos)
     else:
         render_game(options.output, options.moves, options.seed, options.elevation)
 

@@ -64,3 +64,4 @@ SOLID = (
     " * (1 + 0.03 * (1 - cover) * sin(point.x * 7 + 3 * sin(point.y * 5 + point.z * 9)))"
 )
 TEXTURED = "texture(picture, (point.xy - placing.xy) / placing.zw).rgb"
+PRINTED = "texture(picture, paint.xy).rgb"

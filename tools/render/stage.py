@@ -1,5 +1,6 @@
 """Draws scenes with OpenGL, on the CPU or on a GPU, with no screen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,6 +47,14 @@ class Sheet:
     gloss: float
 
 
+@dataclass(frozen=True)
+class Printed:
+    """A mesh that wears a picture. Its first two colour columns are places in the picture."""
+
+    mesh: Floats
+    picture: Picture  # red, green, blue
+
+
 class Stage:
     def __init__(self, size: tuple[int, int]) -> None:
         self._gl = gl = moderngl.create_standalone_context(backend="egl")  # type: ignore[arg-type]
@@ -58,16 +67,22 @@ class Stage:
         self._depths.repeat_x = self._depths.repeat_y = False
         self._shadow_map = gl.framebuffer(depth_attachment=self._depths)
         self._shadowing = gl.program(shaders.DEPTH_VERTEX, shaders.DEPTH_FRAGMENT)
-        self._solid, self._textured = (
+        self._solid, self._textured, self._printed = (
             gl.program(shaders.VERTEX, shaders.FRAGMENT.replace("SURFACE", surface))
-            for surface in (shaders.SOLID, shaders.TEXTURED)
+            for surface in (shaders.SOLID, shaders.TEXTURED, shaders.PRINTED)
         )
 
     def draw(
-        self, camera: Camera, light: Light, solids: Floats, sheets: list[Sheet]
+        self,
+        camera: Camera,
+        light: Light,
+        solids: Floats,
+        sheets: list[Sheet],
+        prints: Sequence[Printed] = (),
     ) -> tuple[Picture, Mask]:
         """The picture, and which of its pixels show something that hides the board."""
-        buffer = self._gl.buffer(solids.astype(np.float32).tobytes())
+        meshes = np.vstack([solids, *(each.mesh for each in prints)], dtype=np.float32)
+        buffer = self._gl.buffer(meshes.tobytes())
         lamp = np.eye(4)
         lamp[:3, :3] = axes(light.key) / np.array([[10], [10], [-30]])
         lamp[:3, 3] = -lamp[:3, :3] @ [4, 4, 0]
@@ -80,10 +95,16 @@ class Stage:
         red, green, blue = np.sqrt(light.sky)
         self._screen.clear(red, green, blue, 1)
         self._depths.use(1)
-        for program in (self._solid, self._textured):
+        for program in (self._solid, self._textured, self._printed):
             _set(program, matrix=camera.matrix, eye=camera.eye, lamp_matrix=lamp, **vars(light))
             _set(program, depths=1)
-        self._gl.vertex_array(self._solid, [(buffer, *_ATTRIBUTES)]).render()
+        self._gl.vertex_array(self._solid, [(buffer, *_ATTRIBUTES)]).render(vertices=len(solids))
+        printed, first = self._gl.vertex_array(self._printed, [(buffer, *_ATTRIBUTES)]), len(solids)
+        for each in prints:
+            texture = self._gl.texture(each.picture.shape[1::-1], 3, each.picture.tobytes())
+            texture.use(0)
+            printed.render(vertices=len(each.mesh), first=first)
+            first += len(each.mesh)
         for sheet in sheets:
             self._draw_sheet(sheet)
         width, height = self.size

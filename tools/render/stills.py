@@ -1,7 +1,7 @@
 """Labelled stills for training, in the format of the real photos."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,8 @@ from tools.render.stage import Stage
 
 SIZE = (704, 528)
 STILLS_PER_SET = 3
+
+Still = tuple[Picture, dict[str, Any]]
 
 
 def _random_position(rng: Generator) -> chess.BaseBoard:
@@ -83,7 +85,7 @@ def _still(
     chessmen: dict[chess.Piece, Floats],
     photos: Sequence[Path],
     hard: bool,
-) -> tuple[Picture, dict[str, Any]]:
+) -> Still:
     camera, table = random_camera(rng, SIZE), scene.random_table(rng, photos)
     arms = _random_arms(rng, chessmen)
     if rng.random() < 0.05 and not hard:
@@ -112,12 +114,21 @@ def render_stills(
     `hard` ones have the kinds of pieces shuffled, and fingers on pieces.
     """
     rng, stage = np.random.default_rng(seed), Stage(SIZE)
+
+    def stills() -> Iterator[Still]:
+        while True:
+            chessmen = random_set(rng)
+            for _ in range(STILLS_PER_SET):
+                yield _still(rng, stage, chessmen, photos, hard)
+
+    save_stills(folder, stills(), count)
+
+
+def save_stills(folder: Path, stills: Iterator[Still], count: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "labels.jsonl").open("w", buffering=1) as labels:
         for index in trange(count, desc="rendering", disable=None):
-            if index % STILLS_PER_SET == 0:
-                chessmen = random_set(rng)
-            picture, label = _still(rng, stage, chessmen, photos, hard)
+            picture, label = next(stills)
             name = f"{index:05}.jpg"
             cv2.imwrite(str(folder / name), picture, [cv2.IMWRITE_JPEG_QUALITY, 92])
             print(json.dumps({"file": name, **label}), file=labels)

@@ -34,30 +34,30 @@ def _grain(rng: Generator, size: int) -> Floats:
     return np.rot90(streaks, int(rng.integers(2)))
 
 
-def _hsv(hue: float, saturation: float, value: float) -> Floats:
+def hsv(hue: float, saturation: float, value: float) -> Floats:
     return np.array(colorsys.hsv_to_rgb(hue % 1, saturation, value), np.float32)
 
 
 def any_colour(rng: Generator) -> Floats:
-    return _hsv(rng.random(), rng.random() ** 2, rng.uniform(0.05, 1))
+    return hsv(rng.random(), rng.random() ** 2, rng.uniform(0.05, 1))
 
 
 def _wood(rng: Generator, value: float) -> Floats:
     hue = 0.02 + 0.09 * value + rng.uniform(-0.02, 0.02)
-    return _hsv(hue, rng.uniform(0.25, 0.85) * (1.2 - value * 0.65), value)
+    return hsv(hue, rng.uniform(0.25, 0.85) * (1.2 - value * 0.65), value)
 
 
 def _square_colours(rng: Generator, wooden: bool) -> tuple[Floats, Floats]:
     if wooden:
         light = rng.uniform(0.6, 0.97)
         return _wood(rng, light), _wood(rng, light * rng.uniform(0.15, 0.8))
-    pale = _hsv(rng.uniform(0.08, 0.18), rng.uniform(0, 0.3), rng.uniform(0.75, 1))
+    pale = hsv(rng.uniform(0.08, 0.18), rng.uniform(0, 0.3), rng.uniform(0.75, 1))
     if rng.random() < 0.15:
-        pale = _hsv(rng.uniform(-0.05, 0.2), rng.uniform(0.5, 0.9), rng.uniform(0.55, 1))
+        pale = hsv(rng.uniform(-0.05, 0.2), rng.uniform(0.5, 0.9), rng.uniform(0.55, 1))
         return pale, any_colour(rng) * 0.3
-    green = _hsv(rng.uniform(0.28, 0.5), rng.uniform(0.4, 0.95), rng.uniform(0.2, 0.62))
-    black = _hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.06, 0.3))
-    other = _hsv(rng.random(), rng.uniform(0.2, 0.9), rng.uniform(0.2, 0.7))
+    green = hsv(rng.uniform(0.28, 0.5), rng.uniform(0.4, 0.95), rng.uniform(0.2, 0.62))
+    black = hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.06, 0.3))
+    other = hsv(rng.random(), rng.uniform(0.2, 0.9), rng.uniform(0.2, 0.7))
     return pale, (green, black, other)[rng.integers(3)]
 
 

@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from edge.arrays import Floats, Picture
 from edge.vision.grid import Grid, warp
+from edge.vision.spot import Spot
 
 
 def load(rng: Generator, path: Path) -> Picture:
@@ -33,6 +34,32 @@ def framed(
     visible = (warp(frame, view_to_picture, size) > 127).astype(np.uint8)
     view = degraded(rng, warp(picture, view_to_picture, size))
     return cv2.bitwise_and(view, view, mask=visible), visible
+
+
+def shaken(
+    rng: Generator, spot: Spot, shift: tuple[float, float], turn: float, worst: float = 1.3
+) -> Spot:
+    """The spot as a detector might report it."""
+    slip = 0.4 * (worst / 0.4) ** rng.random()
+    warping = np.eye(2) * np.exp(rng.normal(0, 0.08 * slip)) + rng.normal(0, 0.04 * slip, (2, 2))
+    moved = Spot(spot.at(rng.normal(0, shift) * slip), warping @ spot.sides)
+    return moved.turned(rng.normal(0, turn * slip))
+
+
+def crop(
+    rng: Generator, picture: Picture, spot: Spot, size: tuple[int, int], coarsest: float
+) -> Picture:
+    """A degraded crop, at times from a camera with only the share `coarsest` of its pixels."""
+    share = coarsest ** rng.random() if rng.random() < 0.4 else 1
+    view = spot.cut(picture, (round(size[0] * share), round(size[1] * share)))
+    if rng.random() < 0.3:
+        view = cv2.GaussianBlur(
+            view, (5, 5), rng.uniform(0.3, 1.2) * share, sigmaY=rng.uniform(0.3, 1.2) * share
+        )
+    if rng.random() < 0.2:  # light spreads, or ink does
+        spread = (cv2.dilate if rng.random() < 0.6 else cv2.erode)(view, np.ones((3, 3)))
+        view = cv2.addWeighted(view, 1 - 0.45 * share, spread, 0.45 * share, 0)
+    return cv2.resize(degraded(rng, view), size)
 
 
 def degraded(rng: Generator, view: Picture) -> Picture:

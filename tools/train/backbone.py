@@ -16,7 +16,7 @@ def conv(
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(True) if relu else nn.Identity())
 
 
-class _Residual(nn.Sequential):
+class Residual(nn.Sequential):
     def forward(self, features: Tensor) -> Tensor:
         return features + super().forward(features)
 
@@ -63,4 +63,4 @@ class Backbone(nn.Module):
                 stride = 2 if (index, part) == (0, "dw_mid") else 1
                 relu = part in ("pw_exp", "dw_mid")
                 layers.append(self._layer(f"{name}.conv", f"{name}.bn", stride, relu))
-        return _Residual(*layers) if index else nn.Sequential(*layers)
+        return Residual(*layers) if index else nn.Sequential(*layers)

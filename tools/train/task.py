@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from numpy.random import Generator
-from torch import Tensor, nn
+from torch import Tensor, nn, optim
 
 from edge.arrays import Floats, Picture
 from tools.dataset import Example
@@ -35,6 +35,9 @@ class Task(ABC):
     def background(self, rng: Generator) -> Picture:
         path = self._backgrounds[int(rng.integers(len(self._backgrounds)))]
         return np.asarray(cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2))
+
+    def optimiser(self, weights: list[nn.Parameter]) -> optim.Optimizer:
+        return optim.AdamW(weights, weight_decay=0.03, fused=True)
 
     @abstractmethod
     def net(self) -> nn.Module:

@@ -36,7 +36,7 @@ def train(task: Task, checkpoint: Path, steps: int) -> nn.Module:
     device = "cuda" if torch.cuda.is_available() else "cpu"
     net = task.net().to(device, memory_format=torch.channels_last)
     weights = [each for each in net.parameters() if each.requires_grad]
-    optimiser = torch.optim.AdamW(weights, weight_decay=0.03, fused=True)
+    optimiser = task.optimiser(weights)
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device)
@@ -49,7 +49,8 @@ def train(task: Task, checkpoint: Path, steps: int) -> nn.Module:
     totals: Counter[str] = Counter()
     for step, batch in enumerate(tqdm(batches, "training", disable=None), done + 1):
         views, targets = (each.to(device).permute(0, 3, 1, 2) for each in batch)
-        optimiser.param_groups[0]["lr"] = _rate(step / steps)
+        for group in optimiser.param_groups:
+            group["lr"] = _rate(step / steps)
         losses = task.losses(net(views)[0], targets)
         optimiser.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
