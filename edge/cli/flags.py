@@ -81,6 +81,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "action": {"nargs": "?", "choices": ["list", "show", "export", "delete"], "default": "list"},
     "games": {"nargs": "*", "metavar": "GAME", "help": "an id, a part of one, or 'last'"},
 }
+_OWN_FLAGS = {("read", "--game"): {"choices": ["chess", "cards", "blackjack", "dice"]}}
 _PLAY = "--game --fen --corners --fps --tournament --table --json"
 _TABLE = "--config --source --data-dir"
 _COMMANDS = {
@@ -114,7 +115,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     for name, (job, flags) in _COMMANDS.items():
         command = commands.add_parser(name, help=job, description=job)
         for flag in flags.split():
-            command.add_argument(flag, **_FLAGS[flag])
+            command.add_argument(flag, **_FLAGS[flag] | _OWN_FLAGS.get((name, flag), {}))
     if words[:1] in (["games"], ["hub"]):  # flags may stand between their other words
         named = argparse.Namespace(command=words[0])
         return commands.choices[words[0]].parse_intermixed_args(words[1:], named)

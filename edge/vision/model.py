@@ -41,10 +41,15 @@ class Model:
         (self._input,) = self._interpreter.get_input_details()
         outputs = self._interpreter.get_output_details()
         self._outputs = sorted(outputs, key=lambda output: output["name"])
+        self._shape = tuple(self._input["shape"][1:])
         self.runs = 0
 
     def __call__(self, view: Picture, sample: Picture) -> list[Floats]:
         """The net's outputs for a view, which is standardised by the light in `sample`."""
+        if view.shape != self._shape:  # only a detector takes views of any size
+            self._interpreter.resize_tensor_input(self._input["index"], (1, *view.shape))
+            self._interpreter.allocate_tensors()
+            self._shape = view.shape
         scale, zero = self._input["quantization"]
         table = (standard_levels(sample) / scale + zero).round().clip(-128, 127).astype(np.int8)
         self._interpreter.set_tensor(self._input["index"], cv2.LUT(view, table)[None])
@@ -60,3 +65,9 @@ class Model:
 
 def sigmoid(logits: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-logits)))
+
+
+def softmax(logits: Floats) -> Floats:
+    """Along the last axis."""
+    raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(raised / raised.sum(axis=-1, keepdims=True))

@@ -5,12 +5,24 @@ from edge.capture.source import Frame
 from edge.games.chess.game import ChessGame
 from edge.vision.model import MODELS, load_interpreter
 
-NAMES = ["chess_reader", "grid_finder"]
+NAMES = [
+    "card_detector",
+    "card_reader",
+    "chess_reader",
+    "dice_detector",
+    "die_body",
+    "die_mark",
+    "grid_finder",
+]
 
 
 def test_every_model_is_checked_and_has_a_card():
     for suffix in ("tflite", "md"):
         assert sorted(path.stem for path in MODELS.glob(f"*.{suffix}")) == NAMES
+
+
+def test_all_the_models_together_stay_under_12_mb():
+    assert sum(path.stat().st_size for path in MODELS.glob("*.tflite")) < 12_000_000
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -7,6 +7,8 @@ import cv2
 
 from edge.cli.demo import RECORDING
 from tools.dataset import BUILD, DATA, boardless_photos, examples
+from tools.evaluate.cards_and_dice import count_imagined, evaluate_things
+from tools.evaluate.cost import evaluate_cost
 from tools.evaluate.games import evaluate_games
 from tools.evaluate.kills import evaluate_kills
 from tools.evaluate.photos import evaluate_photos
@@ -16,6 +18,7 @@ from tools.evaluate.speed import evaluate_speed
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.evaluate", description=__doc__)
     suites = ["real", "games", "photos", "thinned", "composed", "idle", "speed", "kills"]
+    suites += ["cards", "dice"]
     parser.add_argument(
         "suite", nargs="?", choices=suites, default="real", help="real is games and photos"
     )
@@ -54,6 +57,11 @@ def main() -> None:
         evaluate_games(games, options.suite == "thinned", options.failures)
     if options.suite in ("real", "photos"):
         evaluate_photos(photos, boardless_photos(options.data), options.failures)
+    if options.suite in ("cards", "dice"):
+        shown = [e for e in examples(options.data / options.suite) if options.only in e.setup]
+        evaluate_things(options.suite, shown, options.failures)
+        count_imagined(options.suite, [each.path for each in photos], options.failures)
+        evaluate_cost(options.suite, shown)
     print(f"failures are drawn in {options.failures}")
 
 

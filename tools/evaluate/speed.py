@@ -13,7 +13,7 @@ from tools.evaluate.scoring import record
 from tools.evaluate.tables import print_table
 
 
-def _cpu_ms(job: Callable[[], object], repeats: int = 1) -> float:
+def cpu_ms(job: Callable[[], object], repeats: int = 1) -> float:
     start = time.process_time()
     for _ in range(repeats):
         job()
@@ -22,8 +22,8 @@ def _cpu_ms(job: Callable[[], object], repeats: int = 1) -> float:
 
 def _row(video: Path) -> dict[str, object]:
     frames = sum(1 for _ in open_recording(video))
-    decoding = _cpu_ms(lambda: deque(open_recording(video), maxlen=0)) / frames
-    recording = _cpu_ms(lambda: record(open_recording(video))) / frames
+    decoding = cpu_ms(lambda: deque(open_recording(video), maxlen=0)) / frames
+    recording = cpu_ms(lambda: record(open_recording(video))) / frames
     finder, reader = Finder(), Reader()
     picture = next(f.picture for f in open_recording(video) if finder.find_all(f.picture))
     grid = finder.find_all(picture)[0]
@@ -33,8 +33,8 @@ def _row(video: Path) -> dict[str, object]:
         "decode ms": f"{decoding:.2f}",
         "record ms": f"{recording:.2f}",
         "ratio": f"{recording / decoding:.2f}",
-        "one find ms": f"{_cpu_ms(partial(finder.find_all, picture), 20):.1f}",
-        "one read ms": f"{_cpu_ms(partial(reader.read, grid, picture, 0), 20):.1f}",
+        "one find ms": f"{cpu_ms(partial(finder.find_all, picture), 20):.1f}",
+        "one read ms": f"{cpu_ms(partial(reader.read, grid, picture, 0), 20):.1f}",
     }
 
 

@@ -1,0 +1,64 @@
+"""What `tablesight read` says and draws of a photo, for each game."""
+
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import chess
+
+from edge.arrays import Picture
+from edge.games.cards.reader import CardReader, SeenCard
+from edge.games.chess.annotate import annotated
+from edge.games.chess.photo import PhotoReader
+from edge.games.dice.reader import DiceReader, SeenDie
+from edge.vision.captions import captioned
+
+
+@dataclass(frozen=True)
+class Reading:
+    fields: dict[str, Any]
+    line: str
+    unsure: list[str]
+    drawn: Callable[[], Picture]
+
+
+def _chess(reader: PhotoReader, picture: Picture) -> Reading:
+    photo = reader.read(picture)
+    unsure = [chess.square_name(square) for square in photo.uncertain]
+    drawn = partial(annotated, photo, photo.uncertain)
+    return Reading(photo.to_json(), photo.board.board_fen(), unsure, drawn)
+
+
+def _drawing(picture: Picture, things: Sequence[SeenCard | SeenDie]) -> Callable[[], Picture]:
+    return partial(captioned, picture, [(str(each), each.box, each.sure) for each in things])
+
+
+def cards_reading(reader: CardReader, picture: Picture) -> Reading:
+    cards = reader.read(picture)
+    return Reading(
+        {"cards": [card.to_json() for card in cards]},
+        " ".join(map(str, cards)) or "no cards",
+        [card.card for card in cards if not card.sure],
+        _drawing(picture, cards),
+    )
+
+
+def dice_reading(reader: DiceReader, picture: Picture) -> Reading:
+    dice = reader.read(picture)
+    total = sum(die.value or 0 for die in dice)
+    return Reading(
+        {"dice": [die.to_json() for die in dice], "total": total},
+        f"{' '.join(map(str, dice))} = {total}" if dice else "no dice",
+        [str(die).rstrip("?") for die in dice if not die.sure],
+        _drawing(picture, dice),
+    )
+
+
+def reader_for(options: Namespace) -> Callable[[Picture], Reading]:
+    if options.game in ("cards", "blackjack"):
+        return partial(cards_reading, CardReader())
+    if options.game == "dice":
+        return partial(dice_reading, DiceReader())
+    return partial(_chess, PhotoReader(options.corners))

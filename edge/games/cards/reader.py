@@ -1,0 +1,94 @@
+"""Reads the face-up cards in one picture."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from edge.arrays import Picture
+from edge.games.cards.looks import (
+    CROP,
+    FACE,
+    INDEX,
+    IS_CARD,
+    IS_LEFT,
+    RANK,
+    SUIT,
+    mended,
+    with_margin,
+)
+from edge.games.cards.names import RANKS, SUITS
+from edge.games.cards.pairing import Sighting, paired
+from edge.vision.detector import Detector, Found, Kind
+from edge.vision.model import Model, sigmoid, softmax
+from edge.vision.spot import Box, Spot
+
+SURE = 0.8
+LEAST_CONFIDENCE = 0.45
+LEAST_PRESENCE = 0.3
+LOOKS, WELL_PLACED = 2, 1.0  # a crop that the net moves further than this is read again
+RIM = np.array([0.65, 0.75])  # from an index's middle to the card's edges, in its own sides
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    card: str  # such as "10H"
+    box: Box  # of the whole card, also where others cover it
+    confidence: float
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE
+
+    def __str__(self) -> str:
+        return self.card + ("" if self.sure else "?")
+
+    def to_json(self) -> dict[str, Any]:
+        return {**vars(self), "box": list(self.box), "sure": self.sure}
+
+
+class CardReader:
+    def __init__(self) -> None:
+        self.detector, self._model = Detector("card_detector", (INDEX, FACE)), Model("card_reader")
+
+    def read(self, picture: Picture) -> list[SeenCard]:
+        """One entry for each card that shows an index or its face, from left to right."""
+        seen = (judged(picture, card) for card in self.sightings(picture))
+        return sorted((c for c in seen if c.confidence >= LEAST_CONFIDENCE), key=lambda c: c.box)
+
+    def sightings(self, picture: Picture) -> list[list[Sighting]]:
+        """Those of each card."""
+        indices, faces = self.detector.find(picture)
+        sightings = [self._sight(picture, INDEX, each) for each in indices]
+        sightings += [self._sight(picture, FACE, each) for each in faces]
+        return paired([each for each in sightings if each.presence >= LEAST_PRESENCE])
+
+    def _sight(self, picture: Picture, kind: Kind, found: Found) -> Sighting:
+        spot = found.spot
+        for _ in range(LOOKS):
+            crop = with_margin(kind, spot).cut(picture, CROP)
+            logits, mend = (output.ravel() for output in self._model(crop, crop))
+            spot = mended(spot, mend)
+            if logits[IS_CARD] < -2 or np.abs(mend).max() < WELL_PLACED:
+                break
+        chances = np.outer(softmax(logits[RANK]), softmax(logits[SUIT]))
+        presence = float(sigmoid(logits[IS_CARD])) * found.presence
+        if kind is FACE:
+            return Sighting(spot, None, chances, presence)
+        reach = np.abs(
+            found.owner * [found.spot.width / spot.width, found.spot.length / spot.length]
+        )
+        middle = spot.at(reach * [1 if logits[IS_LEFT] > 0 else -1, 1])
+        outline = Spot(middle, spot.sides).grown(*2 * (reach + RIM))
+        return Sighting(outline, spot, chances, presence)
+
+
+def judged(picture: Picture, sightings: list[Sighting]) -> SeenCard:
+    # Sightings of one card share its light and blur, so they count for less than their number.
+    evidence = np.sum([np.log(each.chances + 1e-4) * each.presence for each in sightings], axis=0)
+    presences = np.array([each.presence for each in sightings])
+    chances = softmax(evidence.ravel() / np.sqrt(presences.sum() * presences.max()))
+    rank, suit = divmod(int(chances.argmax()), len(SUITS))
+    confidence = chances.max() * (1 - (1 - presences).prod())
+    outline = max(sightings, key=lambda each: (each.index is None, each.presence)).outline
+    return SeenCard(RANKS[rank] + SUITS[suit], outline.box(picture), round(float(confidence), 3))
