@@ -9,6 +9,7 @@ from typing import Any
 import chess
 
 from edge.arrays import Picture
+from edge.errors import UsageError
 from edge.games.cards.reader import CardReader, SeenCard
 from edge.games.chess.annotate import annotated
 from edge.games.chess.photo import PhotoReader
@@ -57,6 +58,8 @@ def dice_reading(reader: DiceReader, picture: Picture) -> Reading:
 
 
 def reader_for(options: Namespace) -> Callable[[Picture], Reading]:
+    if options.corners and options.game not in (None, "chess"):
+        raise UsageError(f"--corners marks a chess board, and has no use for {options.game}")
     if options.game in ("cards", "blackjack"):
         return partial(cards_reading, CardReader())
     if options.game == "dice":

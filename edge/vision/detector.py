@@ -4,6 +4,7 @@ The net knows each thing over a narrow range of sizes, and looks at the picture 
 half the size. Each of its cells says whether a thing is centred there, and where its sides run.
 """
 
+from cmath import rect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import atan2, cos, log, pi, sin, sqrt
@@ -68,9 +69,13 @@ def _in_pixels(kind: Kind, numbers: Floats, cells: Floats, scale: Floats) -> Flo
     return numbers
 
 
+def _turn(kind: Kind, way_x: float, way_y: float) -> float:
+    return atan2(way_y, way_x) / kind.symmetry if kind.symmetry else 0
+
+
 def _decoded(kind: Kind, numbers: Floats, score: float) -> Found:
     x, y, width, length, way_x, way_y, shear, *owner = numbers.tolist()
-    turn = atan2(way_y, way_x) / kind.symmetry if kind.symmetry else 0
+    turn = _turn(kind, way_x, way_y)
     across = turn + min(max(shear / 2, -1), 1) if kind.symmetry else 0
     sides = np.array([(cos(across), sin(across)), (-sin(turn), cos(turn))])
     return Found(Spot(np.array([x, y]), sides * [[width], [length]]), np.array(owner) * 2, score)
@@ -80,14 +85,17 @@ def _merged(kind: Kind, scores: Floats, numbers: Floats) -> list[Found]:
     """Cells that speak of one thing are averaged, the surest thing first."""
     order = np.argsort(-scores)
     scores, numbers = scores[order], numbers[order]
-    found: list[Found] = []
-    while len(scores) and len(found) < MOST_THINGS:
-        best = _decoded(kind, numbers[0], scores[0]).spot
-        apart = np.hypot(*best.places(numbers[:, :2]).T)
-        same = (apart < SAME_THING) & (np.abs(np.log(numbers[:, 3] / best.length)) < 0.6)
+    middles, lengths = numbers[:, 0] + 1j * numbers[:, 1], np.log(numbers[:, 3])
+    free, found = np.ones(len(scores), bool), list[Found]()
+    while free.any() and len(found) < MOST_THINGS:
+        best = int(free.argmax())
+        _, _, width, length, way_x, way_y, *_ = numbers[best].tolist()
+        steps = (middles - middles[best]) * rect(1, -_turn(kind, way_x, way_y))
+        apart = np.hypot(steps.real / width, steps.imag / length)
+        same = free & (apart < SAME_THING) & (np.abs(lengths - lengths[best]) < 0.6)
         weights = scores**2 * (same & (apart < SAME_THING * 0.6))
-        found.append(_decoded(kind, weights @ numbers / weights.sum(), float(scores[0])))
-        scores, numbers = scores[~same], numbers[~same]
+        found.append(_decoded(kind, weights @ numbers / weights.sum(), float(scores[best])))
+        free &= ~same
     return found
 
 

@@ -1,5 +1,6 @@
 """A parallelogram in a picture, and the upright crop of it that a net looks at."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import cos, hypot, sin, sqrt
 
@@ -57,8 +58,8 @@ class Spot:
 
     def cut(self, picture: Picture, size: tuple[int, int]) -> Picture:
         """Without aliasing where it shrinks. Past the picture's edge, the edge is repeated."""
-        shrink = max(round(self.length / size[1]), 1)
-        width, height = size[0] * min(shrink, 4), size[1] * min(shrink, 4)
+        shrink = min(int(self.length / size[1] + 0.3), 4) or 1
+        width, height = size[0] * shrink, size[1] * shrink
         across, down = self.sides[0] / width, self.sides[1] / height
         # OpenCV counts from the centre of the first pixel, not from its edge.
         first = self.middle - across * (width - 1) / 2 - down * (height - 1) / 2 - 0.5
@@ -70,3 +71,10 @@ class Spot:
             borderMode=cv2.BORDER_REPLICATE,
         )
         return cv2.resize(crop, size, interpolation=cv2.INTER_AREA) if shrink > 1 else crop
+
+
+def places_in(frames: Sequence[Spot], spots: Sequence[Spot]) -> Floats:
+    """For each frame and each spot, the place in the frame of the spot's middle."""
+    origins, middles = (np.reshape([e.middle for e in side], (-1, 2)) for side in (frames, spots))
+    sides = np.reshape([each.sides for each in frames], (-1, 2, 2))
+    return np.asarray((middles - origins[:, None]) @ np.linalg.inv(sides))

@@ -40,7 +40,7 @@ def _group(rng: Generator, size: Floats, gap: float) -> list[tuple[Floats, float
 
     `gap` is the share of a card's width that shows its index.
     """
-    kind, width = rng.choice(5, p=[0.2, 0.17, 0.17, 0.13, 0.33]), size[0]
+    kind, width = rng.choice(5, p=[0.27, 0.23, 0.17, 0.13, 0.2]), size[0]
     if kind == 0:
         return [(np.zeros(3), 0)]
     if kind == 1:  # side by side
@@ -124,7 +124,7 @@ def _label(card: _Laid, number: int, owners: Floats, camera: Camera) -> dict[str
 def card_still(
     rng: Generator, stage: Stage, photos: Sequence[Path]
 ) -> tuple[Picture, dict[str, Any]]:
-    camera, laid = tabletop.camera_above(rng, 28), _lay(rng)
+    camera, laid = tabletop.camera_above(rng, 20), _lay(rng)
     length = float(np.linalg.norm(laid[0].sides[1]))
     things = [tabletop.random_thing(rng, rng.uniform(-1, 9, 2), length * 0.4) for _ in range(3)]
     for _ in range(rng.choice(3, p=[0.7, 0.22, 0.08])):

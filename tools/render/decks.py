@@ -36,7 +36,7 @@ class Deck:
         self._ranks = art.random_art(rng).ranks if rng.random() < 0.5 else {}
         self._pips = {suit: art.random_art(rng).pips[suit] for suit in "CDHS"}
         self._jumbo = rng.random() < 0.2
-        grown = rng.uniform(1.3, 1.8) if self._jumbo else rng.uniform(0.75, 1.2)
+        grown = rng.uniform(1.3, 1.8) if self._jumbo else rng.uniform(0.62, 1.2)
         self._tall = 34 * grown * rng.uniform(0.9, 1.1)
         self._wide = self._tall * rng.uniform(0.45, 0.78)
         self._small_pip = self._wide * rng.uniform(0.85, 1.15), 24 * grown * rng.uniform(0.8, 1.15)
@@ -44,14 +44,14 @@ class Deck:
         self._bare_one = rng.random() < 0.4
         self._length = self._tall + rng.uniform(2, 8) + self._small_pip[1]
         self._x, self._top = self._wide / 2 + rng.uniform(5, 14), rng.uniform(9, 22)
-        self._four_corners = rng.random() < 0.2
-        self._inset = self._x + self._wide / 2 + rng.uniform(1, 9)
+        self._four_corners = rng.random() < (0.15 if self._jumbo else 0.35)
+        self._inset = self._x + self._wide / 2 + rng.uniform(1, 16 if self._jumbo else 9)
         self._framed = rng.random() < 0.7
         self._panel = rng.uniform(0.8, 1) * np.array([255, 250, rng.uniform(150, 255)])
         room = WIDTH - 2 * self._inset
         self._pip = room * rng.uniform(0.24, 0.35) * np.array([1, rng.uniform(1, 1.4)])
         overhang = 0 if self._jumbo else rng.uniform(-2, 6)
-        rim = rng.uniform(45, 65) if self._jumbo else rng.uniform(18, 42)
+        rim = rng.uniform(40, 75) if self._jumbo else rng.uniform(18, 42)
         self._reach = (np.array([room + 2 * overhang - 6, HEIGHT - 2 * rim]) - self._pip) / 2
         self._paper = rng.uniform(225, 255) - rng.random() ** 3 * np.array([0, 12, 45])
         red = np.array([rng.uniform(140, 245), 0, 0]) + rng.uniform(10, 60) * rng.uniform(0.6, 1, 3)

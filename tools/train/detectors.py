@@ -98,7 +98,9 @@ class DetectorTask(SmallTask):
 
     def _around(self, rng: Generator, truths: list[Truth], picture: Picture) -> Spot:
         """A view near one thing, mostly at a scale at which it is to be found."""
-        truth = truths[rng.integers(len(truths))]
+        kind = self.kinds[-1] if rng.random() < 0.2 else truths[rng.integers(len(truths))].kind
+        alike = [each for each in truths if each.kind is kind] or truths
+        truth = alike[rng.integers(len(alike))]
         slack = np.log(1.25 if rng.random() < 0.85 else 3)
         length = np.exp(rng.uniform(*np.log(truth.kind.lengths) + np.array([-slack, slack])))
         side = min(VIEW * truth.spot.length / length, 2 * max(picture.shape))

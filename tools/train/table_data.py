@@ -9,7 +9,7 @@ from tools.train.detectors import DetectorTask
 from tools.train.harvest import harvest
 from tools.train.small_nets import SmallTask
 
-STILLS = {"cards": {0: 2200}, "dice": {0: 2200, 1: 1200}}  # by seed
+STILLS = {"cards": {0: 2200, 1: 1600}, "dice": {0: 2200, 1: 1200}}  # by seed
 NEGATIVE_STILLS = {"chess": 200, "cards": 150, "dice": 100, "litter": 500}
 HARVESTED_STILLS = 120
 

@@ -26,7 +26,8 @@ from edge.vision.spot import Box, Spot
 SURE = 0.8
 LEAST_CONFIDENCE = 0.45
 LEAST_PRESENCE = 0.3
-LOOKS, WELL_PLACED = 2, 1.0  # a crop that the net moves further than this is read again
+# A crop is read again if the net moves it far and its reading is not plain.
+LOOKS, WELL_PLACED, PLAIN = 2, 0.7, 0.9
 RIM = np.array([0.65, 0.75])  # from an index's middle to the card's edges, in its own sides
 
 
@@ -58,10 +59,11 @@ class CardReader:
 
     def sightings(self, picture: Picture) -> list[list[Sighting]]:
         """Those of each card."""
-        indices, faces = self.detector.find(picture)
-        sightings = [self._sight(picture, INDEX, each) for each in indices]
-        sightings += [self._sight(picture, FACE, each) for each in faces]
-        return paired([each for each in sightings if each.presence >= LEAST_PRESENCE])
+        indices, faces = (
+            [seen for each in found if (seen := self._sight(picture, kind, each)).presence >= LEAST_PRESENCE]
+            for kind, found in zip((INDEX, FACE), self.detector.find(picture), strict=True)
+        )
+        return paired(indices, faces)
 
     def _sight(self, picture: Picture, kind: Kind, found: Found) -> Sighting:
         spot = found.spot
@@ -69,10 +71,12 @@ class CardReader:
             crop = with_margin(kind, spot).cut(picture, CROP)
             logits, mend = (output.ravel() for output in self._model(crop, crop))
             spot = mended(spot, mend)
-            if logits[IS_CARD] < -2 or np.abs(mend).max() < WELL_PLACED:
+            chances = softmax(logits[RANK])[:, None] * softmax(logits[SUIT])
+            is_card = float(sigmoid(logits[IS_CARD]))
+            plain = kind is INDEX and chances.max() * is_card > PLAIN
+            if plain or is_card < 0.1 or np.abs(mend).max() < WELL_PLACED:
                 break
-        chances = np.outer(softmax(logits[RANK]), softmax(logits[SUIT]))
-        presence = float(sigmoid(logits[IS_CARD])) * found.presence
+        presence = is_card * found.presence
         if kind is FACE:
             return Sighting(spot, None, chances, presence)
         reach = np.abs(

@@ -66,7 +66,7 @@ class DiceReader:
         """The surest first."""
         (found,) = self.detector.find(picture)
         bodies = (
-            self.body(picture, each.spot, each.presence) for each in found if each.score > 0.7
+            self.body(picture, each.spot, each.presence) for each in found
         )
         return _apart([body for body in bodies if body.presence >= LEAST_PRESENCE])
 
