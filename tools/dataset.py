@@ -19,6 +19,8 @@ DATA = Path(__file__).parents[2] / "shared" / "data"
 BUILD = Path(__file__).parents[1] / "build"
 YARDSTICK = BUILD / "mobilenet_v2.tflite"
 
+Frame = list[list[float]]  # a spot in a label: its middle and its two sides, in pixels
+
 
 @dataclass(frozen=True)
 class Example:
@@ -37,8 +39,13 @@ class Example:
         return np.array([SYMBOLS.index(symbol) for symbol in symbols]).reshape(8, 8)
 
 
-def spot_of(frame: list[list[float]]) -> Spot:
+def spot_of(frame: Frame) -> Spot:
     return Spot(np.array(frame[0]), np.array(frame[1:]))
+
+
+def frame_of(spot: Spot) -> Frame:
+    frame: Frame = np.vstack([spot.middle, spot.sides]).round(2).tolist()
+    return frame
 
 
 def die_spot(die: dict[str, Any], picture: Picture) -> Spot:

@@ -20,7 +20,8 @@ STRIDE = 8
 GEOMETRY = 9  # numbers for each kind of thing in each cell; see `encoded`
 MOST_PIXELS = 480_000  # of the finest look
 LEAST_SIDE = 20
-LEAST_SCORE, FULL_SCORE = 0.35, 0.7
+SMALL_LOOK = 100  # a thing may fill it, so it gets a rim
+LEAST_SCORE = 0.33
 SAME_THING = 0.42  # of its sides
 MOST_THINGS = 160  # of a kind
 
@@ -43,10 +44,9 @@ class Found:
     owner: Floats  # the middle of what it is part of, as a place of the spot
     score: float
 
-    @property
-    def presence(self) -> float:
-        """How far the detector vouches for it, from 0 to 1."""
-        return min(max((self.score - LEAST_SCORE / 2) / (FULL_SCORE - LEAST_SCORE / 2), 0), 1)
+    def presence(self, log_odds: float) -> float:
+        """The chance that it is real, given the verdict of a net that has seen it closely."""
+        return float(sigmoid(np.array(log_odds + (min(self.score, 0.8) - 0.65) * 6)))
 
 
 def encoded(kind: Kind, spot: Spot, owner: Floats, cells: Floats) -> Floats:
@@ -124,14 +124,18 @@ class Detector:
         scores = [[np.zeros(0)] for _ in self._kinds]
         numbers = [[np.zeros((0, GEOMETRY))] for _ in self._kinds]
         for look in _looks(picture):
-            logits, geometry = self.model(look, light_sample(look))
+            rim = STRIDE * 2 * (min(look.shape[:2]) < SMALL_LOOK)
+            view = cv2.copyMakeBorder(look, rim, rim, rim, rim, cv2.BORDER_REPLICATE)
+            logits, geometry = self.model(view, light_sample(look))
             scale = np.divide(picture.shape[1::-1], look.shape[1::-1])
             for at, kind in enumerate(self._kinds):
                 chances = sigmoid(logits[..., at])
                 rows, columns = np.nonzero(chances > LEAST_SCORE)
                 said = geometry[rows, columns, at * GEOMETRY : (at + 1) * GEOMETRY]
                 scores[at].append(chances[rows, columns])
-                numbers[at].append(_in_pixels(kind, said, np.column_stack([columns, rows]), scale))
+                numbers[at].append(
+                    _in_pixels(kind, said, np.column_stack([columns, rows]) - rim / STRIDE, scale)
+                )
         return [
             _merged(kind, np.concatenate(scores[at]), np.vstack(numbers[at]))
             for at, kind in enumerate(self._kinds)

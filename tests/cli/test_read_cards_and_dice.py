@@ -6,7 +6,11 @@ from tests.support import json_lines
 
 @pytest.mark.parametrize("game", ["cards", "blackjack"])
 def test_cards_as_json(tablesight, dev, stills_folder, tmp_path, game):
-    photos = [dev / "cards" / "ugobena-blackjack" / "5.jpg", tmp_path / "gone.jpg", stills_folder / "0.png"]
+    photos = [
+        dev / "cards" / "ugobena-blackjack" / "5.jpg",
+        tmp_path / "gone.jpg",
+        stills_folder / "0.png",
+    ]
     result = tablesight("read", "--game", game, "--json", *photos)
     three, gone, chess = json_lines(result.stdout)
     assert [card["card"] for card in three["cards"]] == ["9H", "7H", "10C"]
@@ -21,7 +25,10 @@ def test_dice_plain_as_json_and_drawn(tablesight, dev, tmp_path):
     assert tablesight("read", "--game", "dice", photo).stdout == "d6:5 = 5\n"
     result = tablesight("read", "--game", "dice", "--json", "--annotate", tmp_path, photo)
     (reading,) = json_lines(result.stdout)
-    assert (reading["total"], [(d["type"], d["value"]) for d in reading["dice"]]) == (5, [("d6", 5)])
+    assert (reading["total"], [(d["type"], d["value"]) for d in reading["dice"]]) == (
+        5,
+        [("d6", 5)],
+    )
     drawn = cv2.imread(str(tmp_path / "5-1.annotated.jpg"))
     assert cv2.absdiff(drawn, cv2.imread(str(photo))).max() > 100
 

@@ -26,7 +26,10 @@ def test_what_training_encodes_is_what_the_detector_finds(kind, turn):
 
     def perfect_net(look, sample):
         side, scale = len(look) // STRIDE, len(look) / 128
-        cells, seen = lattice(np.arange(side) + 0.5) * STRIDE, Spot(spot.middle * scale, spot.sides * scale)
+        cells, seen = (
+            lattice(np.arange(side) + 0.5) * STRIDE,
+            Spot(spot.middle * scale, spot.sides * scale),
+        )
         logits = 6 - np.hypot(*(cells - seen.middle).T)
         numbers = encoded(kind, seen, np.array([1.0, 2.0]), cells)
         return logits.reshape(side, side, 1), numbers.reshape(side, side, -1)

@@ -99,7 +99,7 @@ def _printed(rng: Generator, card: _Laid, outline: Floats, camera: Camera, gloss
     face = card.deck.face(card.name)
     shown = np.linalg.norm(tabletop.frame(camera, card.middle, *card.sides)[2]) / HEIGHT
     if shown < 0.85:
-        face = cv2.GaussianBlur(face, (3, 3), 0.4 / shown)
+        face = cv2.GaussianBlur(face, (3, 3), 0.4 / float(shown))
     return Printed(vertices, face)
 
 

@@ -45,16 +45,16 @@ class Die:
     gloss: float
 
 
-def _material(rng: Generator) -> tuple[Picture, Floats]:
+def _material(rng: Generator, classic: bool) -> tuple[Picture, Floats]:
     """Plain, marbled, speckled or glassy, and its main colour."""
     size, kind = CELL * CELLS // 2, rng.random()
     vivid = surfaces.hsv(rng.random(), rng.uniform(0.6, 1), rng.uniform(0.35, 1))
     white = surfaces.hsv(0.13, rng.uniform(0, 0.2), rng.uniform(0.85, 1))
     colours = (vivid, white, np.full(3, rng.uniform(0.05, 0.22), np.float32))
-    colour = colours[rng.choice(3, p=[0.64, 0.22, 0.14])]
+    colour = white if classic else colours[rng.choice(3, p=[0.6, 0.18, 0.22])]
     other = surfaces.any_colour(rng) if rng.random() < 0.4 else colour * rng.uniform(0.3, 1.5) + 0.1
     swirl = surfaces.clouds(rng, size, *rng.integers(6, 25, 2))
-    if kind < 0.45:
+    if kind < 0.45 or classic:
         share = swirl * 0.02
     elif kind < 0.7:
         share = (np.sin(swirl * rng.uniform(1, 5)) + 1) * rng.uniform(0.1, 0.45)
@@ -77,7 +77,7 @@ def _ink_colour(rng: Generator, ground: Floats) -> Floats:
 
 def _pips(rng: Generator, cells: Picture, marks: list[str]) -> None:
     radius, apart = rng.uniform(0.065, 0.115) * CELL, rng.uniform(0.2, 0.28) * CELL
-    radius, large_one = min(radius, apart * 0.46), rng.random() < 0.25
+    radius, large_one = min(radius, apart * 0.46), rng.random() < 0.35
     for cell, mark in zip(cells, marks, strict=False):
         spread = np.array([apart, apart]) * (rng.uniform(0.88, 1), 1) if len(mark) == 6 else apart
         size = radius * (rng.uniform(1.2, 2) if large_one and len(mark) == 1 else 1)
@@ -176,7 +176,7 @@ def random_die(rng: Generator, kind: str) -> Die:
 
 
 def _coloured(rng: Generator, ink: Picture, kind: str) -> Picture:
-    picture, ground = _material(rng)
+    picture, ground = _material(rng, classic=kind == PIPPED and rng.random() < 0.35)
     colour = _ink_colour(rng, ground)
     if kind != PIPPED and rng.random() < 0.25:
         ink = cv2.dilate(ink, np.ones((2, 2)))
@@ -184,7 +184,7 @@ def _coloured(rng: Generator, ink: Picture, kind: str) -> Picture:
         ghost = np.roll(ink[:, ::-1], rng.integers(-20, 20, 2), (0, 1))
         picture = art.inked(picture, cv2.blur(ghost, (5, 5)) // int(rng.integers(3, 7)), colour)
     picture = art.inked(picture, ink, colour)
-    if kind == PIPPED and ground.min() > 150 and rng.random() < 0.3:  # some pips are red or blue
+    if kind == PIPPED and ground.min() > 150 and rng.random() < 0.4:  # some pips are red or blue
         tinted = ink * np.kron(rng.random((CELLS, CELLS)) < 0.4, np.ones((CELL, CELL), np.uint8))
         picture = art.inked(picture, tinted, np.roll([200, 30, 30], rng.choice([0, 0, 2])))
     # One wall of each groove is in shade, or catches the light.

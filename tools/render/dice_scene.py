@@ -18,7 +18,7 @@ from tools.render.hands import random_arm
 from tools.render.stage import Printed, Sheet, Stage, random_light
 from tools.render.tabletop import pixels
 
-SHARES = (0.03, 0.11, 0.11, 0.13, 0.21, 0.09, 0.11, 0.21)  # of the kinds in a mixed roll
+SHARES = (0.03, 0.09, 0.13, 0.15, 0.25, 0.08, 0.1, 0.17)  # of the kinds in a mixed roll
 COCKED = 0.04
 # The scale at which the dice of one set are about 1 wide.
 _SCALES = {"d4": 0.24, "arch": 0.36, "d6": 0.42, "d8": 0.36, "d10": 0.41, "d12": 0.47, "d20": 0.5}
@@ -124,9 +124,9 @@ def _label(rolled: _Rolled, number: int, owners: Floats, camera: Camera) -> dict
 def dice_still(
     rng: Generator, stage: Stage, photos: Sequence[Path]
 ) -> tuple[Picture, dict[str, Any]]:
-    camera, pipped = tabletop.camera_above(rng, 38), rng.random() < 0.13
+    camera, pipped = tabletop.camera_above(rng, 38), rng.random() < 0.22
     size = rng.uniform(0.85, 1.35) if rng.random() < 0.93 else rng.uniform(1.5, 3.5)
-    count = int(rng.uniform(16, 30) / size**2) + 1
+    count = int(rng.uniform(6, 28) / size**2) + 1
     kinds = rng.choice(KINDS, count // 2 + 1, p=SHARES)
     dice = [random_die(rng, PIPPED if pipped else str(kind)) for kind in kinds]
     sizes = size * np.exp(rng.normal(0, 0.16 if pipped else 0.07, count))
@@ -145,7 +145,10 @@ def dice_still(
         things.append(mesh.placed(random_arm(rng, robots=0), tip, outward, 2 * size))
     solids = np.vstack(things)
     solids[:, mesh.HIDES] = 1
-    top = _shaded(rng, tabletop.random_top(rng, photos), rolled, size)
+    top = tabletop.random_top(rng, photos)
+    if rng.random() < 0.25:  # paper, on which white dice hardly show
+        top = replace(top, texture=top.texture * 0.04 + rng.uniform(0.75, 0.96))
+    top = _shaded(rng, top, rolled, size)
     prints = [_printed(die) for die in reversed(rolled)]
     picture, covered = stage.draw(camera, random_light(rng), solids, [top], prints)
     owners = tabletop.owners_of([pixels(camera, die.vertices) for die in rolled], covered)

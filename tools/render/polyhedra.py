@@ -62,7 +62,8 @@ def _planes(shape: str, squat: float) -> tuple[Floats, int]:
 def _vertices(planes: Floats) -> Floats:
     triples = planes[np.array(list(combinations(range(len(planes)), 3)))]
     points = np.linalg.inv(triples[np.abs(np.linalg.det(triples)) > 1e-6]).sum(axis=2)
-    return np.unique(points[(points @ planes.T).max(axis=1) < 1 + 1e-6].round(5) + 0.0, axis=0)
+    inside = points[(points @ planes.T).max(axis=1) < 1 + 1e-6]
+    return np.asarray(np.unique(inside.round(5) + 0.0, axis=0))  # adding 0 makes -0 into 0
 
 
 def _face(plane: Floats, vertices: Floats, shape: str) -> Face:

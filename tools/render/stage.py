@@ -101,7 +101,8 @@ class Stage:
         self._gl.vertex_array(self._solid, [(buffer, *_ATTRIBUTES)]).render(vertices=len(solids))
         printed, first = self._gl.vertex_array(self._printed, [(buffer, *_ATTRIBUTES)]), len(solids)
         for each in prints:
-            texture = self._gl.texture(each.picture.shape[1::-1], 3, each.picture.tobytes())
+            rows, columns, _ = each.picture.shape
+            texture = self._gl.texture((columns, rows), 3, each.picture.tobytes())
             texture.use(0)
             printed.render(vertices=len(each.mesh), first=first)
             first += len(each.mesh)

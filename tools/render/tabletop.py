@@ -10,6 +10,8 @@ import numpy as np
 from numpy.random import Generator
 
 from edge.arrays import Floats
+from edge.vision.spot import Spot
+from tools.dataset import Frame, frame_of
 from tools.render import art, mesh, surfaces
 from tools.render.camera import Camera, aimed
 from tools.render.stage import Sheet
@@ -82,11 +84,10 @@ def pixels(camera: Camera, points: Floats) -> Floats:
     return np.asarray(camera.fractions(points) * camera.size)
 
 
-def frame(camera: Camera, middle: Floats, across: Floats, down: Floats) -> list[list[float]]:
+def frame(camera: Camera, middle: Floats, across: Floats, down: Floats) -> Frame:
     """A level rectangle as the picture shows it: its middle and two sides, in pixels."""
     ends = pixels(camera, middle + np.array([across, down, -across, -down]) / 2)
-    rows: list[list[float]] = np.vstack([ends.mean(axis=0), ends[:2] - ends[2:]]).round(2).tolist()
-    return rows
+    return frame_of(Spot(ends.mean(axis=0), ends[:2] - ends[2:]))
 
 
 def share_shown(owners: Floats, number: int, points: Floats) -> float:

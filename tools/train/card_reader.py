@@ -19,7 +19,7 @@ from edge.games.cards.looks import (
 )
 from edge.games.cards.names import RANKS, SUITS
 from edge.vision.spot import Spot
-from tools.dataset import spot_of
+from tools.dataset import Frame, spot_of
 from tools.train import augment
 from tools.train.small_nets import (
     CropNet,
@@ -38,7 +38,7 @@ class CardReader(SmallTask):
 
     def sample(self, rng: Generator) -> tuple[Floats, Floats]:
         kind = INDEX if rng.random() < 0.72 else FACE
-        choices: list[tuple[str, Spot, Spot]] = []
+        choices: list[tuple[str, Frame, Frame]] = []
         while not choices:
             example = self.pick(rng)
             choices = [

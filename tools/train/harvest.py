@@ -18,16 +18,12 @@ from edge.games.cards.reader import CardReader, judged
 from edge.games.dice import looks
 from edge.games.dice.kinds import FACES, MARKS, PIPPED, value_of
 from edge.games.dice.reader import DiceReader
+from edge.vision.detector import Found
 from edge.vision.model import softmax
 from edge.vision.spot import Spot
-from tools.dataset import Example, die_spot, spot_of
+from tools.dataset import Example, die_spot, frame_of, spot_of
 
 Label = dict[str, Any]
-
-
-def _frame(spot: Spot) -> list[list[float]]:
-    rows: list[list[float]] = np.vstack([spot.middle, spot.sides]).round(2).tolist()
-    return rows
 
 
 def _placed_cards(reader: CardReader, example: Example, picture: Picture) -> Label:
@@ -36,8 +32,8 @@ def _placed_cards(reader: CardReader, example: Example, picture: Picture) -> Lab
         card = judged(picture, sightings)
         whole = [each for each in sightings if each.index is None]
         if card.card in example.label["cards"] and len(sightings) > 1:
-            indices = [{"frame": _frame(e.index), "shown": 1} for e in sightings if e.index]
-            frame = _frame((whole or sightings)[0].outline)
+            indices = [{"frame": frame_of(e.index), "shown": 1} for e in sightings if e.index]
+            frame = frame_of((whole or sightings)[0].outline)
             faces.append(
                 {"card": card.card, "frame": frame, "shown": len(whole), "indices": indices}
             )
@@ -48,7 +44,7 @@ def _placed_dice(reader: DiceReader, example: Example, picture: Picture) -> Labe
     dice = []
     for die in example.label["dice"]:
         if "box" in die:
-            body = reader.body(picture, die_spot(die, picture), 1)
+            body = reader.body(picture, Found(die_spot(die, picture), np.zeros(2), 1))
         elif bodies := reader.bodies(picture):  # a photo of one die
             body = bodies[0]
         else:
@@ -59,7 +55,7 @@ def _placed_dice(reader: DiceReader, example: Example, picture: Picture) -> Labe
         chances = softmax(logits[:, looks.MARK])[:, MARKS.index(mark)]
         placed = {**die, "box": body.spot.box(picture), "kind": kind, "mark": mark}
         if chances.max() > (0.02 if kind == PIPPED else 0.15):
-            placed["frame"] = _frame(spots[chances.argmax()])
+            placed["frame"] = frame_of(spots[chances.argmax()])
         dice.append(placed)
     return {"dice": dice}
 
@@ -88,7 +84,7 @@ def _decoys(reader: CardReader | DiceReader, label: Label, picture: Picture) -> 
     kinds = zip(reader.detector.find(picture), _true_spots(label, picture), strict=False)
     return {
         "decoys": [
-            [_frame(f.spot) for f in found if _is_decoy(f.spot, true)] for found, true in kinds
+            [frame_of(f.spot) for f in found if _is_decoy(f.spot, true)] for found, true in kinds
         ]
     }
 

@@ -15,7 +15,7 @@ from edge.arrays import Floats, Picture
 from edge.vision.detector import GEOMETRY
 from edge.vision.model import standard_levels
 from edge.vision.spot import Spot
-from tools.dataset import Example, spot_of
+from tools.dataset import Example, Frame, spot_of
 from tools.train.backbone import conv
 from tools.train.task import Task
 
@@ -79,7 +79,6 @@ class Muon(optim.AdamW):
 
     GAIN = 5  # over AdamW's rate
 
-    @torch.no_grad()
     def step(self) -> None:
         inner = self.param_groups[1]
         for weight in inner["params"]:
@@ -87,7 +86,7 @@ class Muon(optim.AdamW):
             momentum.lerp_(weight.grad, 0.08)
             update = _orthogonal(weight.grad.lerp(momentum, 0.92).flatten(1))
             rate = inner["lr"] * self.GAIN
-            weight.mul_(1 - rate * inner["weight_decay"]).sub_(
+            weight.data.mul_(1 - rate * inner["weight_decay"]).sub_(
                 update.view(weight.shape), alpha=rate
             )
             weight.grad = None
@@ -116,7 +115,7 @@ class SmallTask(Task):
         self, renders: Sequence[Example], photos: Sequence[Example], backgrounds: Sequence[Path]
     ) -> None:
         super().__init__(renders, photos, backgrounds)
-        self._decoys: dict[int, list[tuple[Path, list[list[float]]]]] = defaultdict(list)
+        self._decoys: dict[int, list[tuple[Path, Frame]]] = defaultdict(list)
         for example in photos:
             for kind, frames in enumerate(example.label.get("decoys", [])):
                 self._decoys[kind] += [(example.path, frame) for frame in frames]

@@ -9,8 +9,8 @@ from tools.train.detectors import DetectorTask
 from tools.train.harvest import harvest
 from tools.train.small_nets import SmallTask
 
-STILLS = {"cards": {0: 2200, 1: 1600}, "dice": {0: 2200, 1: 1200}}  # by seed
-NEGATIVE_STILLS = {"chess": 200, "cards": 150, "dice": 100, "litter": 500}
+STILLS = {"cards": {0: 2200, 1: 1600}, "dice": {0: 2200, 1: 1200, 2: 900}}  # by seed
+NEGATIVE_STILLS = {"chess": 500, "cards": 150, "dice": 100, "litter": 500}
 HARVESTED_STILLS = 120
 
 
@@ -39,5 +39,8 @@ def table_task(task: type[SmallTask], split: Path) -> SmallTask:
         return task(renders, boxed, negatives)
     folder = BUILD / "harvest" / game
     if not folder.is_dir():
-        harvest(game, folder, photos, renders[:HARVESTED_STILLS], negatives[::2])
+        chess = [path for path in negatives if "chess" in path.parts[-3] + path.parts[-2]]
+        harvest(
+            game, folder, photos, renders[-HARVESTED_STILLS:], sorted({*negatives[::3], *chess})
+        )
     return task(renders, list(examples(folder)), negatives)

@@ -24,7 +24,7 @@ def with_margin(kind: Kind, spot: Spot) -> Spot:
 def mend(rough: Spot, true: Spot) -> Floats:
     """The second output of card_reader: where the true spot lies in the rough one."""
     sides = true.sides @ np.linalg.inv(rough.sides) - np.eye(2)
-    return np.concatenate([rough.places(true.middle), sides.ravel()]) * MEND_GAIN
+    return np.asarray(np.append(rough.places(true.middle), sides) * MEND_GAIN)
 
 
 def mended(rough: Spot, output: Floats) -> Spot:

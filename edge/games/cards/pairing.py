@@ -50,7 +50,7 @@ def _anchored(indices: list[Sighting], face: Sighting) -> list[Sighting]:
     whole, anchored = face.outline, list(indices)
     places = places_in([whole], [each.index or whole for each in indices])[0]
     inward = np.array([each.way for each in indices]) @ face.way * -np.sign(places[:, 1])
-    reach = CORNER_REACH * (1 + _likeness([face], indices)[0]) / 2
+    reach = CORNER_REACH * (0.25 + 0.75 * _likeness([face], indices)[0])
     for corner in CORNER * [(1, 1), (1, -1), (-1, 1), (-1, -1)]:
         misfits = np.linalg.norm(places - corner, axis=1) / reach + (inward < PARALLEL)
         if misfits[best := int(misfits.argmin())] < 1:
@@ -94,7 +94,7 @@ def _is_stray(lone: Sighting, cards: list[list[Sighting]]) -> bool:
         others = [each.outline for card in cards for each in card if each.index]
         return bool((np.abs(places_in(others, [lone.outline])).max(axis=2) < 0.4).any())
     wholes = [each.outline for card in cards if len(card) > 2 for each in card if not each.index]
-    return bool((np.abs(places_in(wholes, [lone.index])).max(axis=2) < 0.45).any())
+    return bool((np.abs(places_in(wholes, [lone.index])).max(axis=2) < 0.3).any())
 
 
 def paired(indices: list[Sighting], faces: list[Sighting]) -> list[list[Sighting]]:

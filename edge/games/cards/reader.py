@@ -60,7 +60,11 @@ class CardReader:
     def sightings(self, picture: Picture) -> list[list[Sighting]]:
         """Those of each card."""
         indices, faces = (
-            [seen for each in found if (seen := self._sight(picture, kind, each)).presence >= LEAST_PRESENCE]
+            [
+                seen
+                for each in found
+                if (seen := self._sight(picture, kind, each)).presence >= LEAST_PRESENCE
+            ]
             for kind, found in zip((INDEX, FACE), self.detector.find(picture), strict=True)
         )
         return paired(indices, faces)
@@ -76,7 +80,7 @@ class CardReader:
             plain = kind is INDEX and chances.max() * is_card > PLAIN
             if plain or is_card < 0.1 or np.abs(mend).max() < WELL_PLACED:
                 break
-        presence = is_card * found.presence
+        presence = found.presence(logits[IS_CARD])
         if kind is FACE:
             return Sighting(spot, None, chances, presence)
         reach = np.abs(

@@ -9,13 +9,13 @@ import numpy as np
 from edge.arrays import Floats, Picture
 from edge.games.dice import looks
 from edge.games.dice.kinds import FACES, KINDS, MARKS, PERCENTILE, PIPPED, type_of, value_of
-from edge.vision.detector import Detector
+from edge.vision.detector import Detector, Found
 from edge.vision.model import Model, sigmoid, softmax
 from edge.vision.spot import Box, Spot
 
 SURE = 0.8
 LEAST_CONFIDENCE = 0.3  # under it, a die has no value
-LEAST_PRESENCE = 0.6
+LEAST_PRESENCE = 0.85
 ONE_MARK = 0.1  # places nearer than this are on one mark
 _PRINTED = np.array([[mark in FACES[kind] for mark in MARKS] for kind in KINDS])
 
@@ -65,13 +65,11 @@ class DiceReader:
     def bodies(self, picture: Picture) -> list[Body]:
         """The surest first."""
         (found,) = self.detector.find(picture)
-        bodies = (
-            self.body(picture, each.spot, each.presence) for each in found
-        )
+        bodies = (self.body(picture, each) for each in found)
         return _apart([body for body in bodies if body.presence >= LEAST_PRESENCE])
 
-    def body(self, picture: Picture, die: Spot, presence: float) -> Body:
-        spot = looks.body_spot(die)
+    def body(self, picture: Picture, found: Found) -> Body:
+        spot = looks.body_spot(found.spot)
         crop = spot.cut(picture, looks.BODY_CROP)
         plain, mirrored = (self._body(v, v)[0].ravel() for v in (crop, cv2.flip(crop, 1)))
         mirrored[looks.TOP] = mirrored[looks.TOP].reshape(-1, looks.TOP_STEPS)[:, ::-1].ravel()
@@ -79,9 +77,9 @@ class DiceReader:
         kinds, tops = softmax(logits[looks.BODY_KIND]), softmax(logits[looks.TOP])
         tops *= np.hypot(*(looks.TOP_PLACES - looks.TOP_PLACES[tops.argmax()]).T) < ONE_MARK
         top = spot.at(tops @ looks.TOP_PLACES / tops.sum())
-        presence *= 1 - kinds[-1]
+        presence = found.presence(np.log(kinds[:-1].sum() / kinds[-1]))
         cocked = bool(sigmoid(logits[looks.COCKED]) > 0.6)
-        return Body(die, presence, kinds[:-1], top, float(tops.sum()), cocked)
+        return Body(found.spot, presence, kinds[:-1], top, float(tops.sum()), cocked)
 
     def marks(self, picture: Picture, body: Body, kind: str) -> tuple[list[Spot], Floats]:
         """The top mark turned each way, and the net's outputs for each."""

@@ -59,7 +59,9 @@ def test_a_face_down_card_is_not_guessed_at(reader, face):
 
 
 def test_a_blurred_card_is_never_surely_wrong(reader, face):
-    blurred = [cv2.GaussianBlur(table((face, 300, 150)), (0, 0), blur) for blur in (1, 4, 8, 12, 20)]
+    blurred = [
+        cv2.GaussianBlur(table((face, 300, 150)), (0, 0), blur) for blur in (1, 4, 8, 12, 20)
+    ]
     sure = [names(card for card in reader.read(picture) if card.sure) for picture in blurred]
     assert (sure[0], sure[-1]) == (["10D"], [])
     assert all(each in ([], ["10D"]) for each in sure)

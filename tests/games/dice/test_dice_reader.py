@@ -16,7 +16,9 @@ def reader():
 
 def labelled(dev, setup, kind, value):
     photos = examples(dev / "dice" / setup)
-    photo = next(p for p in photos if [(d["type"], d["value"]) for d in p.label["dice"]] == [(kind, value)])
+    photo = next(
+        p for p in photos if [(d["type"], d["value"]) for d in p.label["dice"]] == [(kind, value)]
+    )
     return load_photo(photo.path), photo.label["dice"][0]
 
 
@@ -28,7 +30,16 @@ def test_touching_pipped_dice_are_all_read(reader, dev):
 
 @pytest.mark.parametrize(
     ("kind", "value"),
-    [("d6", 6), ("d8", 7), ("d10", 10), ("d12", 6), ("d12", 9), ("d20", 6), ("d20", 9), ("d20", 18)],
+    [
+        ("d6", 6),
+        ("d8", 7),
+        ("d10", 10),
+        ("d12", 6),
+        ("d12", 9),
+        ("d20", 6),
+        ("d20", 9),
+        ("d20", 18),
+    ],
 )
 def test_a_numeral_reads_the_same_any_way_up(reader, dev, kind, value):
     picture, label = labelled(dev, "burks-tower-poly", kind, value)
