@@ -1,0 +1,1 @@
+"""A local stand-in for Lichess, strict about its documented API, that tests can script."""
