@@ -11,7 +11,8 @@ from urllib.parse import quote
 from edge.config import Config
 from edge.errors import InputError
 from edge.storage import DataDir, load, save
-from edge.web.settings import Unnamed, listen_address
+from edge.web.access import needs_token
+from edge.web.settings import Unnamed, WebSettings, listen_address
 
 SPARE_PORTS = 20
 PORT_FILE = "web_port.json"
@@ -40,7 +41,7 @@ def bind(listen: str) -> socket.socket:
 
 
 def is_moved(listen: str, port: int) -> bool:
-    return port != _address(listen)[1]
+    return _address(listen)[1] not in (port, 0)
 
 
 def note_port(folder: DataDir, listen: str, port: int) -> None:
@@ -64,6 +65,13 @@ def urls(listen: str, port: int, token: str | None = None) -> list[str]:
     hosts = [*_own_addresses(), f"{own_name()}.local"] if host in _EVERYWHERE else [host]
     key = f"#token={quote(token, safe='')}" if token else ""
     return [f"http://{f'[{each}]' if ':' in each else each}:{port}/{key}" for each in hosts]
+
+
+def whereabouts(web: WebSettings, port: int) -> str:
+    """For the log, so without the token."""
+    cause = "The usual port is taken, so the" if is_moved(web.listen, port) else "The"
+    hint = " (`tablesight link` adds the token)" if needs_token(web) else ""
+    return f"{cause} page is at {urls(web.listen, port)[0]}{hint}"
 
 
 def own_name() -> str:

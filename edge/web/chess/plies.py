@@ -1,0 +1,73 @@
+"""A game's moves as the page shows them: each with its position, time and notes."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import chess
+import chess.pgn
+
+from edge import events
+from edge.events import Entry
+from edge.games.chess.pgn import Part, Ply, Scoresheet
+
+Confidences = Mapping[str, float]  # by the position after the move
+
+_COMMAND = re.compile(r"\[%[^]]*\]")
+
+
+class Sheet(Scoresheet):
+    """With the confidence of each move that the camera saw."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.confidences: dict[str, float] = {}
+
+    def add(self, entry: Entry) -> None:
+        super().add(entry)
+        match event := entry.event:
+            case events.GameStarted():
+                self.confidences = {}
+            case events.Move():
+                self.confidences[event.fen] = event.confidence
+
+
+def plies_of(
+    part: Part, plies: Sequence[Ply], confidences: Confidences
+) -> Iterator[dict[str, Any]]:
+    fen, t = part.fen, part.t
+    for ply in plies:
+        san, fen = _played(fen, ply.uci, part.started.variant == "chess960")
+        seconds = round(ply.t - t, 1) if ply.is_timed and ply.t >= t else None
+        t = ply.t
+        yield _ply(ply.uci, san, fen, seconds, " ".join(ply.notes), confidences)
+
+
+def replay_of(pgn: str, confidences: Confidences | None = None) -> dict[str, Any]:
+    """The parts of one game."""
+    stream, parts, tags = io.StringIO(pgn), [], {}
+    while game := chess.pgn.read_game(stream):
+        board, tags, plies = game.board(), dict(game.headers), []
+        for node in game.mainline():
+            san, note = board.san_and_push(node.move), _COMMAND.sub("", " ".join(node.comments))
+            plies.append(
+                _ply(node.move.uci(), san, board.fen(), node.emt(), note.strip(), confidences or {})
+            )
+        parts.append({"start_fen": game.board().fen(), "plies": plies})
+    return {"tags": tags, "parts": parts, "pgn": pgn}
+
+
+def _ply(
+    uci: str, san: str, fen: str, seconds: float | None, note: str, confidences: Confidences
+) -> dict[str, Any]:
+    confidence = confidences.get(fen)
+    return dict(uci=uci, san=san, fen=fen, seconds=seconds, note=note, confidence=confidence)  # noqa: C408
+
+
+@lru_cache(maxsize=600)
+def _played(fen: str, uci: str, chess960: bool) -> tuple[str, str]:
+    """Remembered, so that a new move costs the same however long the game is."""
+    board = chess.Board(fen, chess960=chess960)
+    return board.san_and_push(chess.Move.from_uci(uci)), board.fen()

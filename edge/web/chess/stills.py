@@ -1,0 +1,83 @@
+"""How the board looked before and after a move, for an arbiter. Nothing is written to disk."""
+
+from dataclasses import dataclass
+
+import chess
+import cv2
+import numpy as np
+
+from edge.arrays import Picture
+from edge.capture.source import Frame
+from edge.games.chess.annotate import ORANGE
+from edge.games.chess.game import ChessGame
+from edge.state import GameState, State
+from edge.vision.grid import UNIT_SQUARE, Grid, project
+from edge.web.pictures import small_jpeg
+
+RECENT = 3  # positions whose pictures are held, unencoded
+DOUBTS = 20  # moves whose two pictures are kept beyond that, at about 60 kB each
+LONGER_SIDE = 720
+
+Line = tuple[str, int, tuple[str, ...]]  # the game, its part, and the moves so far
+
+
+@dataclass(frozen=True, eq=False)
+class _Still:
+    picture: Picture
+    grid: Grid
+
+    def showing(self, move: chess.Move) -> bytes:
+        """Cut to the board, with the move's squares outlined."""
+        corners, margin = self.grid.corners, self.grid.cell_pixels
+        size = np.array(self.picture.shape[1::-1])
+        left, top = origin = (corners.min(axis=0) - margin).clip(0, size - 1).astype(int)
+        right, bottom = (corners.max(axis=0) + margin).clip(origin + 1, size).astype(int)
+        cut = self.picture[top:bottom, left:right].copy()
+        for square in (move.from_square, move.to_square):
+            cell = UNIT_SQUARE + np.array(
+                [chess.square_file(square), 7 - chess.square_rank(square)]
+            )
+            outline = (project(self.grid.homography, cell) - origin).round().astype(np.int32)
+            cv2.polylines(cut, [outline], True, ORANGE, max(round(margin / 25), 1), cv2.LINE_AA)
+        return small_jpeg(cut, LONGER_SIDE)
+
+
+class Stills:
+    """Each table is replaced, never changed, since three threads read them."""
+
+    def __init__(self) -> None:
+        self._recent: dict[Line, _Still] = {}
+        self._doubts: dict[Line, list[bytes]] = {}
+        self._seen: tuple[Line, int] | None = None
+
+    def tap(self, frame: Frame, state: State, game: ChessGame) -> None:
+        """Holds on to the picture at each move or question, and to any clearer one after it."""
+        record, view = state.game, game.onlooker.view
+        if not record:
+            return
+        line = line_of(record, len(record.moves))
+        seen = line, len(state.prompts)
+        is_clear = game.is_settled and view and not view.hidden.any() and view.shows(record.board)
+        is_new = not self._seen or line != self._seen[0] or seen[1] > self._seen[1]
+        self._seen = seen
+        if (is_new or is_clear) and (grid := game.grid):
+            others = [each for each in self._recent.items() if each[0] != line][1 - RECENT :]
+            self._recent = dict([*others, (line, _Still(frame.picture, grid))])
+
+    def keep(self, line: Line) -> None:
+        if pair := self._encoded(line):
+            self._doubts = dict([*self._doubts.items(), (line, pair)][-DOUBTS:])
+
+    def pair(self, line: Line) -> list[bytes] | None:
+        return self._encoded(line) or self._doubts.get(line)
+
+    def _encoded(self, line: Line) -> list[bytes] | None:
+        (game_id, part, moves), recent = line, self._recent
+        lines = [(game_id, part, moves[:-1]), line]
+        if not (moves and all(each in recent for each in lines)):
+            return None
+        return [recent[each].showing(chess.Move.from_uci(moves[-1])) for each in lines]
+
+
+def line_of(game: GameState, ply: int) -> Line:
+    return game.id, game.part, game.moves[:ply]

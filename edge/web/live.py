@@ -1,0 +1,56 @@
+"""The table as it is just now, undelayed, for whoever has the token."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from edge.capture.source import Frame, Outage
+from edge.daemon import Daemon
+from edge.state import State
+from edge.web.camera import Camera
+from edge.web.feed import Feed
+from edge.web.game import PAGES
+
+
+class Live:
+    def __init__(self, daemon: Daemon) -> None:
+        self._daemon, self.page, self.camera = daemon, PAGES[daemon.config.game](daemon), Camera()
+        self.game_ids: list[str] = []  # of this run, if no folder keeps them
+        self.feed = Feed(lambda: (self._latest[0].seq, self.page.sight()), self._read)
+        self._catch_up(State())
+        self._described: tuple[State, dict[str, Any]] | None = None
+
+    def tap(self, tick: Frame | Outage) -> None:
+        self.page.tap(tick)
+        self.camera.tap(tick)
+
+    def follow(self) -> Iterator[None]:
+        """Yields whenever there is news, until the log is closed."""
+        log = self._daemon.log
+        earlier = log.game(game.id) if (game := log.state.game) else []
+        for entry in earlier:
+            if entry.seq <= log.opened_at:
+                self.page.add(entry)
+        if (state := log.state).seq == log.opened_at:
+            self._catch_up(state)
+        for batch in log.batches(log.opened_at):
+            for entry in batch:
+                self.page.add(entry)
+                if entry.game_id and not self._daemon.folder and entry.game_id not in self.game_ids:
+                    self.game_ids.append(entry.game_id)
+            if batch and (state := log.state).seq == batch[-1].seq:
+                self._catch_up(state)
+                yield
+
+    def _catch_up(self, state: State) -> None:
+        self._latest = state, self.page.describer(state)
+
+    def _read(self) -> dict[str, object]:
+        state, describe = self._latest
+        if not self._described or self._described[0] is not state:
+            self._described = state, describe()
+        return {
+            "table": self._described[1],
+            "parts": [vars(status) for status in state.parts.values()],
+            "offers": sorted(self._daemon.offers),
+            "sight": self.page.sight(),
+        }

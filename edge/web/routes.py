@@ -1,0 +1,48 @@
+"""Everything that a table serves."""
+
+from typing import get_args, get_type_hints
+
+from aiohttp import web
+
+from edge import commands
+from edge.config import Config
+from edge.daemon import Daemon
+from edge.public.gallery import Gallery
+from edge.web.bodies import arguments_of, outcome_of
+from edge.web.chess.routes import rules_routes
+from edge.web.library import Library
+from edge.web.limits import LIMITS
+from edge.web.live import Live
+from edge.web.uploads import Uploads
+from edge.web.wall import wall_routes
+
+GAMES: tuple[str, ...] = get_args(get_type_hints(Config)["game"])
+
+
+def about(daemon: Daemon) -> dict[str, object]:
+    config = daemon.config
+    return {
+        "kind": "table",
+        "name": config.table,
+        "game": config.game,
+        "games": GAMES,
+        "delay": config.delay,
+        "limits": {kind: vars(limit) for kind, limit in LIMITS.items()},
+    }
+
+
+def table_routes(daemon: Daemon, live: Live, gallery: Gallery) -> list[web.RouteDef]:
+    async def obey(request: web.Request) -> web.Response:
+        command = commands.parse(request.match_info["name"], await arguments_of(request))
+        return await outcome_of(daemon.inbox.submit(command))
+
+    return [
+        web.get("/api/live", live.feed.serve),
+        web.get("/api/camera.jpg", live.camera.send),
+        web.post("/api/commands/{name}", obey),
+        web.post(f"/api/try/{{game:{'|'.join(GAMES)}}}/{{kind:photo|video}}", Uploads().take),
+        *Library(daemon, live.game_ids).routes(),
+        *live.page.routes(),
+        *rules_routes(),
+        *wall_routes(gallery, shown=slice(-1, None)),
+    ]

@@ -1,0 +1,85 @@
+// The boards alone, as the public sees them: one that fills the screen, or a whole hall.
+
+import { listIn, subscribe } from "./api.js";
+import { fill, h } from "./dom.js";
+
+const PAGE_MS = 15_000;
+
+export function wallView({ game, signal }) {
+  const options = new URLSearchParams(location.search);
+  const wanted = options.get("board");
+  const search = h("input", { type: "search", placeholder: "Find a player or board", oninput: show });
+  const heading = h("h2");
+  const top = h("div.row.apart", heading, search);
+  const grid = h("div.tiles");
+  const single = game.feature({ isFlipped: options.has("flip") });
+  const nothing = h("p.nothing", "Waiting for a game");
+  const element = h("div.wall", top, grid, single.element, nothing);
+  const tiles = [];
+  let boards = [];
+
+  // Only the boards in sight are drawn, which is what makes 500 of them cheap.
+  const onScreen = new IntersectionObserver((entries) => {
+    for (const { target, isIntersecting } of entries) {
+      target.isInSight = isIntersecting;
+      if (isIntersecting) target.draw();
+    }
+  }, { rootMargin: "300px" });
+
+  function addTile() {
+    const link = h("a.tile");
+    let tile = null;
+    let drawn = null;
+    link.draw = () => {
+      if (drawn === link.board) return;
+      if (!tile) fill(link, (tile = game.tile()).element);
+      tile.update((drawn = link.board));
+      link.href = `/board?board=${encodeURIComponent(drawn.board ?? drawn.table)}`;
+    };
+    onScreen.observe(link);
+    tiles.push(grid.appendChild(link));
+  }
+
+  function show() {
+    const chosen = wanted ? boards.filter((each) => [String(each.board), each.table].includes(wanted)) : boards;
+    const many = chosen.length > 1 ? chosen : [];
+    nothing.hidden = chosen.length > 0;
+    single.element.hidden = chosen.length !== 1;
+    top.hidden = grid.hidden = !many.length;
+    search.hidden = many.length <= 8 || options.has("cycle");
+    if (chosen.length === 1) single.update(chosen[0]);
+    if (many.length) heading.textContent = game.title(many[0]) || `${many.length} boards`;
+    grid.dataset.size = many.length <= 4 ? "few" : many.length <= 12 ? "some" : "many";
+    while (tiles.length < many.length) addTile();
+    while (tiles.length > many.length) tiles.pop().remove();
+    tiles.forEach((tile, index) => {
+      tile.board = many[index];
+      tile.hidden = !matches(search.value, tile.board.board, game.names(tile.board));
+      if (tile.isInSight) tile.draw();
+    });
+  }
+
+  search.ariaLabel = search.placeholder;
+  document.documentElement.classList.toggle("overlay", options.has("overlay"));
+  if (options.has("cycle")) setInterval(() => turnPage(tiles), PAGE_MS);
+  show();
+  subscribe("/api/boards", signal, (state) => {
+    boards = listIn(state);
+    show();
+  });
+  return { element };
+}
+
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+export function matches(query, number, names) {
+  const words = query.trim();
+  if (/^\d+$/.test(words)) return Number(words) === number;
+  return !words || plain(names.join(" ")).includes(plain(words));
+}
+
+function turnPage(tiles) {
+  const next = tiles.find((tile) => tile.getBoundingClientRect().bottom > innerHeight + 1);
+  const top = next ? next.getBoundingClientRect().top + scrollY - 8 : 0;
+  scrollTo({ top, behavior: "smooth" });
+}
