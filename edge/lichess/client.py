@@ -100,6 +100,10 @@ class Client:
         """Returns once the server has accepted it. With a form it is a POST."""
         return Stream(self._send("GET" if form is None else "POST", path, form, streams=True))
 
+    def quoted(self, said: object) -> str:
+        """The server's words, fit for a message."""
+        return " ".join(str(said).replace(self._token or "\0", "...").split())[:200]
+
     def _send(
         self,
         method: str,
@@ -141,8 +145,7 @@ class Client:
             self._paused_until = time.monotonic() + pause
             return RateLimitedError(pause)
         with suppress(UnknownOutcomeError, KeyError):
-            reason = str(_parsed(response.data)["error"])
-        reason = " ".join(reason.replace(self._token or "\0", "...").split())[:200]
+            reason = self.quoted(_parsed(response.data)["error"])
         if status in (401, 403):
             hint = "Check LICHESS_TOKEN and its scopes."
             return UnauthorisedError(f"Lichess does not accept the token ({reason}). {hint}")

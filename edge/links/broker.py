@@ -22,16 +22,27 @@ _log = logging.getLogger(__name__)
 
 
 class Broker:
-    def __init__(self, settings: MqttSettings, client_id: str, report: Callable[[str], None]):
-        """`report` hears of each trouble, and of "" on each connection."""
+    def __init__(
+        self,
+        settings: MqttSettings,
+        client_id: str,
+        report: Callable[[str], None],
+        keeps_session: bool = False,
+    ):
+        """`report` hears of each trouble, and of "" on each connection.
+
+        If it `keeps_session`, the broker holds what is subscribed to while this client is away.
+        """
         self._address, self._report = values.broker(str(settings.url)), report
         self.name = f"The MQTT broker at {self._address.host}:{self._address.port}"
         self.connections = 0
         self._is_up, self._is_refused = False, False
         self._acknowledged: set[int] = set()
         self._changed = Condition()
-        self._topics: list[str] = []
-        self._client = client = Client(CallbackAPIVersion.VERSION2, client_id)
+        self._topics: list[tuple[str, int]] = []
+        self._client = client = Client(
+            CallbackAPIVersion.VERSION2, client_id, clean_session=not keeps_session
+        )
         client.reconnect_delay_set(1, 8)
         client.max_queued_messages_set(1000)
         if settings.username:
@@ -45,7 +56,7 @@ class Broker:
     def leave_will(self, topic: str, payload: str) -> None:
         self._client.will_set(topic, payload, qos=1, retain=True)
 
-    def subscribe(self, topic: str, take: Callable[[MQTTMessage], None]) -> None:
+    def subscribe(self, topic: str, take: Callable[[MQTTMessage], None], qos: int = 1) -> None:
         """Before `start`. `take` runs in the network's thread, so it must not wait."""
 
         def guarded(_client: Client, _data: Any, message: MQTTMessage) -> None:
@@ -54,7 +65,7 @@ class Broker:
             except Exception:  # it would end paho's thread in silence
                 _log.exception("a message on %s was dropped", topic)
 
-        self._topics.append(topic)
+        self._topics.append((topic, qos))
         self._client.message_callback_add(topic, guarded)
 
     def start(self) -> None:
@@ -88,8 +99,8 @@ class Broker:
         if reason.is_failure:
             self._report(f"{self.name} refused the connection ({reason}). Check the password.")
             return
-        for topic in self._topics:
-            client.subscribe(topic, qos=1)
+        for topic, qos in self._topics:
+            client.subscribe(topic, qos)
         with self._changed:
             self._is_up, self.connections = True, self.connections + 1
             self._changed.notify_all()

@@ -16,6 +16,7 @@ class Gallery(Protocol):
     def boards(self) -> list[dict[str, Any]]:
         """In the PGN's order, and not to be changed. Each is ready for JSON:
 
-        `table`: its name. `board`: its number. `game`: as in a table's summary, with the
-        players in its `tags`. A board's dict is the same object for as long as it is unchanged.
+        `table`: its name, or None before a pairing has one. `board`: its number.
+        `game`: as in a table's summary, with the players in its `tags`.
+        A board's dict is the same object for as long as it is unchanged.
         """

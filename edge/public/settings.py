@@ -8,3 +8,4 @@ from edge.shapes import secret
 @dataclass(frozen=True)
 class WebhookSettings:
     url: str = secret("TABLESIGHT_WEBHOOK_URL")
+    signing_key: str = secret("TABLESIGHT_WEBHOOK_SIGNING_KEY")
