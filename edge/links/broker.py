@@ -43,7 +43,7 @@ class Broker:
         self._client = client = Client(
             CallbackAPIVersion.VERSION2, client_id, clean_session=not keeps_session
         )
-        client.reconnect_delay_set(1, 8)
+        client.reconnect_delay_set(1, 1 if keeps_session else 8)  # the broker holds only so much
         client.max_queued_messages_set(1000)
         if settings.username:
             client.username_pw_set(settings.username, settings.password)

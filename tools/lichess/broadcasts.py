@@ -90,7 +90,7 @@ class BroadcastApi:
         return self.rounds[round_id]
 
     def _push(self, request: Request, round_id: str) -> Answer:
-        target, games = self._round(round_id), _games(request.text)
+        target, games = self._round(round_id), games_in(request.text)
         require("syncUrl" not in target.form, "The round has a source, and takes no pushes")
         require(request.content_type in ("text/plain", ""), "Send the PGN as text/plain")
         require(0 < len(games) <= MAX_GAMES, f"Push 1 to {MAX_GAMES} games")
@@ -116,7 +116,7 @@ class BroadcastApi:
         return self._round(round_id).pgn()
 
     def _import(self, request: Request) -> Answer:
-        games = _games(request.form.get("pgn", ""))
+        games = games_in(request.form.get("pgn", ""))
         require(len(games) == 1 and not games[0].errors, "Give one valid game as pgn")
         if len(self.imports) >= IMPORTS_AN_HOUR:
             raise RefusalError("Too many requests", 429)
@@ -125,7 +125,7 @@ class BroadcastApi:
         return {"id": game_id, "url": f"{self._url}/{game_id}"}
 
 
-def _games(text: str) -> list[chess.pgn.Game]:
+def games_in(text: str) -> list[chess.pgn.Game]:
     stream = io.StringIO(text)
     return list(iter(lambda: chess.pgn.read_game(stream), None))
 

@@ -1,0 +1,1 @@
+"""A simulated tournament hall, to measure the hub with."""
