@@ -43,12 +43,12 @@ class _Still:
 
 
 class Stills:
-    """Each table is replaced, never changed, since three threads read them."""
+    """Each dict is replaced, never changed, since three threads read them."""
 
     def __init__(self) -> None:
         self._recent: dict[Line, _Still] = {}
         self._doubts: dict[Line, list[bytes]] = {}
-        self._seen: tuple[Line, int] | None = None
+        self._seen: tuple[Line | None, int] = None, 0  # and how many questions were open
 
     def tap(self, frame: Frame, state: State, game: ChessGame) -> None:
         """Holds on to the picture at each move or question, and to any clearer one after it."""
@@ -56,11 +56,14 @@ class Stills:
         if not record:
             return
         line = line_of(record, len(record.moves))
-        seen = line, len(state.prompts)
-        is_clear = game.is_settled and view and not view.hidden.any() and view.shows(record.board)
-        is_new = not self._seen or line != self._seen[0] or seen[1] > self._seen[1]
-        self._seen = seen
-        if (is_new or is_clear) and (grid := game.grid):
+        doubts = sum(prompt.ply == len(record.moves) for prompt in state.prompts)
+        (before, asked), self._seen = self._seen, (line, doubts)
+        is_new = line != before
+        # After a take-back or a restart, the board may show anything.
+        is_move = is_new and before and line[:2] == before[:2] and len(line[2]) >= len(before[2])
+        may_be_clear = (is_new or game.is_settled) and view and not view.hidden.any()
+        is_clear = may_be_clear and view and view.shows(record.board)
+        if (is_move or is_clear or doubts > asked) and (grid := game.grid):
             others = [each for each in self._recent.items() if each[0] != line][1 - RECENT :]
             self._recent = dict([*others, (line, _Still(frame.picture, grid))])
 

@@ -7,7 +7,7 @@ from typing import Any
 import chess
 
 from edge import events, pipeline
-from edge.arrays import Floats, Picture
+from edge.arrays import Picture
 from edge.capture.source import Frame
 from edge.errors import InputError
 from edge.games.chess.calibration import corners_of
@@ -24,16 +24,16 @@ LONGER_SIDE = 1280
 
 
 class _Reader(PhotoReader):
-    def confidences(self, photo: Photo) -> Floats:
+    def confidences(self, photo: Photo) -> list[float]:
         reading = self._read_twice(photo.grid, photo.picture)
-        chances: Floats = by_square(reading.chances)[SQUARES, photo.contents]
-        return chances * (1 - by_square(reading.hidden))
+        chances = by_square(reading.chances)[SQUARES, photo.contents]
+        return list(map(float, chances * (1 - by_square(reading.hidden))))
 
 
 def read_photo(picture: Picture) -> dict[str, Any]:
     reader = _Reader()
     photo = reader.read(picture)
-    confidences = dict(zip(chess.SQUARE_NAMES, reader.confidences(photo).tolist(), strict=True))
+    confidences = dict(zip(chess.SQUARE_NAMES, reader.confidences(photo), strict=True))
     return {**_annotated(picture, photo.grid, photo.board), "confidences": confidences}
 
 

@@ -32,7 +32,7 @@ export function liveView({ game, signal }) {
     h("a.chip", { href: "/board", target: "_blank" }, "Wall view"));
 
   const element = h("div.split",
-    h("div.notices.stack", status, guidance, prompts),
+    h("div.notices.stack", status, play.news, guidance, prompts),
     h("div.stage", play.stage),
     h("div.side.stack", offers, switches, camera.element, play.side));
 
@@ -49,7 +49,7 @@ export function liveView({ game, signal }) {
       open.map((prompt) => promptCard(prompt, command, play.evidence(prompt))));
     refill(offers, state.offers, offerButtons);
     camera.draw(game.overlay(sight));
-    play.update(table);
+    play.update(table, sight);
   }
 
   return { element, update };

@@ -83,6 +83,7 @@ function showTabs(tabs) {
     leaving = new AbortController();
     view = tabs[name][1]({ ...context, signal: leaving.signal, item: rest.join("/") });
     fill(main, view.element);
+    scrollTo(0, 0);
     if (state) view.update?.(state);
   }
 

@@ -26,7 +26,7 @@ export function setupView({ about, game, signal }) {
     }));
   const turn = button("Turn the board", () => edit([...corners().slice(2), ...corners().slice(0, 2)]));
   const undo = button("Undo", () => edit(null));
-  const save = button("Save corners", async () => {
+  const save = button("Save", async () => {
     await command("set_corners", { corners: draft });
     sight = { corners: draft };
     edit(null);
@@ -42,7 +42,7 @@ export function setupView({ about, game, signal }) {
 
   camera.element.append(...handles.map((each) => each.element));
   const games = Object.fromEntries(about.games.map((name) => [name, sentence(name)]));
-  const element = h("div.split",
+  const element = h("div.split.aiming",
     h("div.notices", status),
     h("div.stage.stack", camera.element, h("div.row.even", turn, undo, save), h("p.muted", game.aiming)),
     h("div.side.stack",

@@ -26,6 +26,7 @@ export function diagram({ onPick, hasLabels = true } = {}) {
 
   function place(pieces) {
     const spare = [...standing].filter(([square, man]) => pieces.get(square) !== man.piece).map(([, man]) => man);
+    element.classList.toggle("sliding", spare.length <= 2); // not in a jump to another position
     const manFor = (square, piece) => {
       if (standing.get(square)?.piece === piece) return standing.get(square);
       const index = spare.findIndex((man) => man.piece === piece);

@@ -59,10 +59,10 @@ export function editPosition(fen = START, send) {
     await send("set_position", { fen: text.value.trim() });
     box.close();
   }, ".primary");
-  const box = dialog("Edit the position",
-    h("p.muted", "Tap a piece and then a square to move it, or tap it twice to remove it. Add pieces from below."),
-    board.element, h("div.palette", palette),
+  const box = dialog("Edit the position", h("div.bench", board.element, h("div.stack",
+    h("p.muted", "Tap a piece, then a square. Tap it twice to remove it. To add one, pick it here:"),
+    h("div.palette", palette),
     h("div.row.ends", field("To move", turn), button("Start", () => set(START)), button("Clear", () => change(new Map()))),
-    h("div.row.ends", field("FEN", text), save));
+    h("div.row.ends", field("FEN", text), save))));
   hold(null);
 }

@@ -34,7 +34,7 @@ export function feature({ isFlipped }) {
     const { game } = entry;
     board.show({ ...positionOf(game), flipped: isFlipped }, standingOf(game));
     moves.show(sheetOf(game), game?.san.length ?? 0);
-    fill(heading, occasionOf(game?.tags));
+    fill(heading, known(game?.tags.Event) && title(entry));
     fill(last, lastMove(game));
     fill(end, game?.result && verdict(game));
   };
@@ -60,5 +60,5 @@ export function desk(send, setResult) {
     mends.update();
   }
 
-  return { element: [mends.element, board.element, moves.element], update };
+  return { element: h("div.bench", board.element, h("div.stack", mends.element, moves.element)), update };
 }

@@ -17,6 +17,7 @@ export function live({ signal, say }) {
   const back = button("Back to live", () => look(Infinity), ".chip.on");
   let table = null;
   let viewed = null; // an earlier ply, or null to follow the game
+  let seen = ""; // what stands on the board, which is shown until there is a game
   let flipped = false;
 
   const record = () => table?.game ?? NO_GAME;
@@ -30,7 +31,7 @@ export function live({ signal, say }) {
 
   function show() {
     const game = table?.game;
-    const position = positionAt(record(), shownPly());
+    const position = game ? positionAt(game, shownPly()) : { fen: seen };
     const arrow = viewed === null && game?.expected?.uci;
     board.show({ ...position, arrow, flipped }, standingOf(game));
     moves.show(record(), shownPly(), { doubtful: table?.doubtful, confirmed: game?.confirmed });
@@ -41,8 +42,9 @@ export function live({ signal, say }) {
     mends.update();
   }
 
-  function update(latest) {
-    if (latest === table) return;
+  function update(latest, sight) {
+    seen = sight.placement ?? "";
+    if (latest === table && table.game) return;
     const [before, game] = [table?.game, latest.game];
     if (table) for (const words of announcements(before, game)) say(words);
     table = latest;
@@ -51,7 +53,8 @@ export function live({ signal, say }) {
   }
 
   return {
-    stage: [news, board.element],
+    news,
+    stage: board.element,
     switches: toggle("Flip", "flip", (isOn) => {
       flipped = isOn;
       show();

@@ -24,7 +24,11 @@ export function mendButtons({ send, game, ply, stills, setResult }) {
     });
   });
   const add = button("Add a move", () => pick("Add a move", game().moves.length + 1));
-  const edit = button("Edit position", () => editPosition(game()?.fen, game() ? sender(game()) : send));
+  const edit = button("Edit position", () => {
+    // With no game under way, the position starts a new one.
+    const isOn = game() && !game().result && (game().part > 1 || game().moves.length > 0);
+    editPosition(game()?.fen, isOn ? sender(game()) : send);
+  });
   const result = button("Set result", () => {
     const ofGame = game() && sender(game());
     const enter = setResult ?? ((value) => ofGame("result", { result: value }));
@@ -89,8 +93,8 @@ async function pickMove(title, game, ply, send, extra) {
     }
   }
 
-  const box = dialog(title, extra, board.element, promotions,
-    h("div.row.ends", field("Tap the piece and its square, or pick", list), save), trouble);
+  const box = dialog(title, h("div.bench", board.element, h("div.stack", promotions,
+    h("div.row.ends", field("Tap the piece and its square, or pick", list), save), trouble, extra)));
   // A promotion to the wrong piece is then one tap from being right.
   const played = game.moves[ply - 1] ?? "";
   show(...(played[4] ? [played.slice(0, 2), played] : ["", ""]));

@@ -21,7 +21,7 @@ export const overlay = ({ corners, placement = "", unsure = [], hidden = [] }) =
   const badge = ([square, piece]) => {
     const [column, row] = cellOf(square);
     const [[x, y], [nextX, nextY]] = [at(column + 0.5, row + 0.5), at(column + 1.5, row + 1.5)];
-    const r = Math.hypot(nextX - x, nextY - y) / 6;
+    const r = Math.hypot(nextX - x, nextY - y) / 5;
     return svg(`g.badge${unsure.includes(square) ? ".doubt" : ""}`,
       svg("circle", { cx: x, cy: y, r }),
       svg("image", { href: `/pieces/${codeOf(piece)}.svg`, x: x - 0.9 * r, y: y - 0.95 * r, width: 1.8 * r, height: 1.8 * r }));

@@ -25,11 +25,11 @@ export function replay({ tags, parts, pgn }, { name, signal }) {
     flipped = !flipped;
     look(ply);
   };
-  const title = [occasionOf(tags), dateOf(tags.Date)].filter(Boolean).join(" · ") || "Moves";
+  const title = [h("h2", occasionOf(tags) || "Moves"), h("p.muted", dateOf(tags.Date))];
   const element = h("div.split.plain",
     h("div.stage", board.element, stepper((by) => look(ply + by), signal)),
     h("div.side.stack",
-      h("section.card.sheet", h("div.row.apart", h("h2", title), part), moves.element, note),
+      h("section.card.sheet", h("div.row.apart", h("div", title), part), moves.element, note),
       h("div.row.even", button("Flip", flip), button("Download PGN", () => download(`${name}.pgn`, pgn), ".primary"))));
   look(0);
 
