@@ -20,6 +20,8 @@ KINDS: dict[str, type["Command"]] = {}
 
 Fen = Annotated[str, values.fen]
 Tag = Annotated[str, values.tag]
+Colour = Literal["white", "black", "random"]
+Result = Literal["1-0", "0-1", "1/2-1/2", "*"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +73,7 @@ class TakeBack(Command):
 @dataclass(frozen=True)
 class SetResult(Command):
     name = "result"
-    result: Literal["1-0", "0-1", "1/2-1/2", "*"]
+    result: Result
     reason: Tag = "the result was entered"
 
 
@@ -103,6 +105,64 @@ class Answer(Command):
     name = "answer"
     choice: str
     id: str | None = None
+
+
+@dataclass(frozen=True)
+class Play(Command):
+    name = "play"
+    colour: Colour | None = None
+    against: Literal["anyone", "ai"] | None = None
+    join: str | None = None  # the id of an online game that is open
+
+
+@dataclass(frozen=True)
+class OpponentMove(Command):
+    name = "opponent_move"
+    move: str
+    ply: int | None = None
+
+
+@dataclass(frozen=True)
+class Resign(Command):
+    name = "resign"
+
+
+@dataclass(frozen=True)
+class OfferDraw(Command):
+    name = "offer_draw"
+
+
+@dataclass(frozen=True)
+class AskTakeBack(Command):
+    name = "ask_take_back"
+
+
+@dataclass(frozen=True)
+class Go(Command):
+    name = "go"
+
+
+@dataclass(frozen=True)
+class Stop(Command):
+    name = "stop"
+
+
+@dataclass(frozen=True)
+class ResetBoard(Command):
+    name = "reset_board"
+
+
+@dataclass(frozen=True)
+class SetGraveyard(Command):
+    """What one slot holds. With no slot, they are all empty."""
+
+    name = "graveyard"
+    slot: str | None = None
+    piece: Annotated[str, values.piece] | None = None
+
+    def __post_init__(self) -> None:
+        if self.piece and not self.slot:
+            raise ValueError("slot is missing")
 
 
 def one_line(text: str) -> str:

@@ -12,9 +12,12 @@ from edge.errors import UsageError
 from edge.hub.settings import HubSettings
 from edge.identity import default_table_id
 from edge.lichess.settings import LichessSettings
+from edge.links.settings import DgtSettings, SerialSettings, SpeechSettings
+from edge.match.settings import PlaySettings
 from edge.public.settings import WebhookSettings
 from edge.shapes import build, secret
 from edge.web.settings import WebSettings
+from firmware_bridge.robot.settings import RobotSettings
 
 INSTALLED = Path("/etc/tablesight/config.toml")
 MAX_BYTES = 100_000
@@ -49,7 +52,16 @@ class Config:
     mqtt: MqttSettings = field(default_factory=MqttSettings)
     lichess: LichessSettings = field(default_factory=LichessSettings)
     webhook: WebhookSettings = field(default_factory=WebhookSettings)
+    play: PlaySettings = field(default_factory=PlaySettings)
+    robot: RobotSettings = field(default_factory=RobotSettings)
+    dgt: DgtSettings = field(default_factory=DgtSettings)
+    serial: SerialSettings = field(default_factory=SerialSettings)
+    speech: SpeechSettings = field(default_factory=SpeechSettings)
     hub: HubSettings = field(default_factory=HubSettings)
+
+    def __post_init__(self) -> None:
+        if self.robot.driver == "mqtt" and not self.mqtt.url:
+            raise ValueError('robot.driver = "mqtt" needs url under [mqtt]')
 
     @property
     def has_secrets(self) -> bool:

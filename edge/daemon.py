@@ -50,6 +50,7 @@ class Daemon:
         self.inbox, self.is_live = Inbox(), not self._recording
         self.links: list[Link] = []
         self.obeyers: list[Obeyer] = []
+        self.offers: set[str] = set()  # the commands that the obeyers add
         self.taps: list[Callable[[Frame | Outage], None]] = []  # called after each tick
         self._last: Frame | None = None
         if self.folder:

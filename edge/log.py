@@ -71,6 +71,11 @@ class EventLog:
             self._grown.wait_for(lambda: self.state.seq > seq or self.is_closed, timeout)
             return self.state
 
+    def rest(self, seconds: float) -> None:
+        """Sleep, unless the log is closed."""
+        with self._grown:
+            self._grown.wait_for(lambda: self.is_closed, seconds)
+
     def after(self, seq: int) -> list[Entry]:
         """The next few."""
         with self._grown:

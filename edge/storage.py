@@ -41,6 +41,10 @@ class DataDir:
     def memory(self) -> Path:
         return self.root / "last_look.json"
 
+    @property
+    def robot(self) -> Path:
+        return self.root / "robot.json"
+
     def claim(self) -> None:
         """For this process alone, until it ends. A full or read-only disk is no obstacle."""
         try:

@@ -91,6 +91,11 @@ def topic(text: str) -> None:
         name(level)
 
 
+def piece(text: str) -> None:
+    if not re.fullmatch("[PNBRQKpnbrqk]", text):
+        raise ValueError("give a piece as its letter in FEN, such as Q for the white queen")
+
+
 def tag(text: str) -> None:
     if len(text) > 255:
         raise ValueError("a PGN tag holds at most 255 characters")

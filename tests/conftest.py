@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 
 import chess
 import cv2
@@ -30,7 +31,7 @@ def pytest_runtest_makereport():
 @pytest.fixture(scope="session")
 def program():
     def find(name):
-        path = shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+        path = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin:/usr/games")
         return path or pytest.skip(f"{name} is not installed")
 
     return find
@@ -133,6 +134,26 @@ def daemon_with(tmp_path):
             return running.enter_context(Running("run", "--config", path, *web, *flags, **options))
 
         yield start
+
+
+@pytest.fixture(scope="session")
+def chess_set(stage):
+    from tests.bench import Set
+
+    return Set(stage)
+
+
+@pytest.fixture
+def bench(chess_set, tmp_path):
+    """`with bench(settings) as table` gives a daemon in this process."""
+    from tests.bench import Bench
+
+    return partial(Bench, chess_set, tmp_path)
+
+
+@pytest.fixture
+def stockfish(program):
+    return program("stockfish")
 
 
 @pytest.fixture

@@ -76,6 +76,8 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--tour": {"metavar": "ID", "help": "add the round to this broadcast, not to a new one"},
     "name": {"help": "of the broadcast, or with --tour of the round"},
     "order": {"nargs": "*", "metavar": "WORD", "help": "an order for the running hub"},
+    "job": {"choices": ["teach", "dry-run"]},
+    "moves": {"nargs": "*", "metavar": "MOVE", "help": "for a dry run, in SAN or UCI"},
     "recording": {"help": "a video file or a folder of pictures"},
     "photos": {"nargs": "+", "metavar": "photo"},
     "action": {"nargs": "?", "choices": ["list", "show", "export", "delete"], "default": "list"},
@@ -93,6 +95,10 @@ _COMMANDS = {
         f"{_TABLE} --corners --board",
     ),
     "doctor": ("check the camera, models, links and disk", f"{_TABLE} --mqtt --bundle --json"),
+    "robot": (
+        "teach the robot where the board is, or print its motions",
+        "job moves --config --data-dir --fen",
+    ),
     "link": ("print the address of the web page, with its token", "--config --data-dir --web"),
     "broadcast": ("create a Lichess broadcast", "name --config --round --tour --visibility --json"),
     "hub": (
@@ -115,7 +121,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         command = commands.add_parser(name, help=job, description=job)
         for flag in flags.split():
             command.add_argument(flag, **_FLAGS[flag])
-    if words[:1] in (["games"], ["hub"]):  # flags may stand between their other words
+    if words[:1] in (["games"], ["hub"], ["robot"]):  # flags may stand between their other words
         named = argparse.Namespace(command=words[0])
         return commands.choices[words[0]].parse_intermixed_args(words[1:], named)
     return parser.parse_args(_with_corners_joined(words))

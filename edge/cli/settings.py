@@ -25,4 +25,6 @@ def settings(options: Namespace) -> Config:
         given["mqtt"] = replace(base.mqtt, url=url)
     if address := given.get("web"):
         given["web"] = replace(base.web, listen=address)
+    if port := given.get("dgt"):
+        given["dgt"] = replace(base.dgt, port=port)
     return replace(base, **given)

@@ -8,10 +8,12 @@ import chess
 from tqdm import tqdm
 
 from edge import events
-from edge.commands import Answer, Inbox
+from edge.commands import KINDS, Answer, Inbox
 from edge.events import Entry
 from edge.games.chess.pgn import games_in
 from edge.log import EventLog
+
+_TYPED = "go", "stop", "reset_board", "play", "resign", "offer_draw", "ask_take_back"
 
 _log = logging.getLogger(__name__)
 
@@ -49,7 +51,9 @@ def print_play(log: EventLog) -> None:
 
 def read_answers(inbox: Inbox) -> None:
     for line in sys.stdin:
-        if error := inbox.submit(Answer(line.strip().lower())).exception():
+        word = line.strip().lower()
+        command = KINDS[word]() if word in _TYPED else Answer(word)
+        if error := inbox.submit(command).exception():
             _log.warning("%s", error)
 
 

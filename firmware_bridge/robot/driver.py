@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from firmware_bridge.robot.errors import RobotError
 from firmware_bridge.robot.geometry import Point
@@ -19,6 +19,11 @@ POLL = 0.04  # the longest that a driver goes without asking the guard
 REHOME = "check the pieces and the machine, then home it again"
 
 
+class Leg(NamedTuple):
+    start: Point
+    end: Point
+
+
 class Driver(ABC):
     """Calls block until the machine has finished, and come from one thread.
 
@@ -29,6 +34,7 @@ class Driver(ABC):
         settings.require("move")
         self.settings, self._guard = settings, guard
         self.homed = False
+        self.leg: Leg | None = None  # where the head is under way, if that is known
         self._connecting = False
         self._answer_time = min(settings.timeout, 10)  # for what needs no motion
 
@@ -42,6 +48,7 @@ class Driver(ABC):
 
     def home(self) -> None:
         """Connects first, also after a lost port."""
+        self.leg = None
         self.connect()
         with self._stopping_on_fault():
             self._home()
@@ -71,6 +78,12 @@ class Driver(ABC):
         x, y, z = self.position()
         self.move_to(Point(x + dx, y + dy, z + dz))
         return self.position()
+
+    def listen(self) -> None:
+        """Between jobs: raises if the machine has meanwhile lost its place."""
+        if self.homed:
+            with self._stopping_on_fault():
+                self._listen(0)
 
     def close(self) -> None:
         self.homed = False

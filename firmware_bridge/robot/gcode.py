@@ -5,7 +5,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterable
 
-from firmware_bridge.robot.driver import REHOME, Driver, Guard
+from firmware_bridge.robot.driver import REHOME, Driver, Guard, Leg
 from firmware_bridge.robot.errors import RobotError
 from firmware_bridge.robot.geometry import Point
 from firmware_bridge.robot.motions import Motion, Move, carry_motions, park_motions
@@ -67,6 +67,7 @@ class GcodeDriver(Driver):
         start, length = self._head, math.dist(self._head, move.target)
         if length < 0.005:
             return
+        self.leg = Leg(start, move.target)
         count = max(1, math.ceil(length / self._segment))
         seconds = 60 * length / count / move.feed
         for index in range(1, count + 1):

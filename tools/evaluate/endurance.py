@@ -16,8 +16,8 @@ from edge.archive import FILES_MARK
 from edge.arrays import Picture
 from edge.capture.recording import open_recording
 from edge.capture.source import Frame
+from edge.cli.assembly import assembled
 from edge.cli.demo import RECORDING
-from edge.cli.run import assembled
 from edge.config import Config, MqttSettings
 from edge.daemon import Daemon
 from tools.evaluate.processes import Mosquitto, until

@@ -23,7 +23,7 @@ from tools.evaluate.scoring import withdrawn
 from tools.evaluate.stream import MjpegServer
 from tools.evaluate.tables import print_table
 
-PLY_S, STUCK_S = 0.9, 90
+PLY_S, PATIENCE_S = 0.9, 20  # a move behind other pieces is told only after later ones
 MOST_UNSEEN = 2  # plies; the order of more cannot always be known
 
 
@@ -37,13 +37,14 @@ def killed_game(
         with Running("run", "--source", camera.url, "--data-dir", root, "--web", "off") as daemon:
             daemon.expect("game_started")
             move_t, kill_t = time.monotonic(), time.monotonic() + rng.uniform(0, 3)
-            while shown < len(true) and time.monotonic() < move_t + STUCK_S:
+            while shown < len(true):
+                is_behind = shown - _plies_told(daemon) >= MOST_UNSEEN
                 if time.monotonic() > kill_t:
                     daemon.kill()
                     counts.update(kills=1, broken_files=_broken_files(folder))
                     daemon.start()
                     kill_t = time.monotonic() + rng.uniform(0.1, 3)
-                elif time.monotonic() > move_t and shown - _plies_told(daemon) < MOST_UNSEEN:
+                elif time.monotonic() > move_t + PATIENCE_S * is_behind:
                     camera.show(stills[shown := shown + 1])
                     move_t = time.monotonic() + PLY_S
                 time.sleep(0.003)

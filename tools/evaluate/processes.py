@@ -63,13 +63,17 @@ class Running:
     def start(self) -> None:
         self.process = subprocess.Popen(
             self.command,
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._stderr,
             env=self._env,
         )
         self._reader = Thread(target=self._read, daemon=True)
         self._reader.start()
+
+    def type(self, line: str) -> None:
+        assert self.process.stdin
+        os.write(self.process.stdin.fileno(), f"{line}\n".encode())
 
     def kill(self) -> None:
         self.process.kill()
@@ -90,6 +94,8 @@ class Running:
     def _reap(self) -> int:
         status = self.process.wait(30)
         self._reader.join()
+        assert self.process.stdin
+        self.process.stdin.close()
         return status
 
     def _read(self) -> None:

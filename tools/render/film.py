@@ -58,7 +58,9 @@ class Studio:
         if held and held[0] in standing:
             square, at = held
             standing[square] = scene.Standing(standing[square].piece, at, standing[square].turn)
-        pieces = [*standing.values(), *self._taken]
+        return self.draw([*standing.values(), *self._taken], arms)
+
+    def draw(self, pieces: Sequence[scene.Standing], arms: Sequence[Floats] = ()) -> Picture:
         return scene.draw(self._stage, self.camera, self._table, self._chessmen, pieces, arms)[0]
 
     def film(self, script: Script, fps: float) -> Iterator[Picture]:

@@ -64,6 +64,11 @@ class Firmware(ABC):
             self._zero, self._feed = self.table.head, 0
             self._boot()
 
+    def advance(self, seconds: float) -> None:
+        """With a `speed` of 0, time passes only so."""
+        with self._lock:
+            self._advance(seconds)
+
     def alarm(self) -> None:
         """A limit switch is hit."""
         with self._lock:

@@ -1,26 +1,30 @@
 """Chess as the pipeline sees it: frames and commands in, events out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
 import chess
 
 from edge import commands, events, values
+from edge.arrays import Ints
 from edge.capture.source import Frame
 from edge.commands import Command
 from edge.errors import CommandError
-from edge.events import Event, Gesture, Status
+from edge.events import Event, Status
 from edge.games.chess.calibration import Calibration
 from edge.games.chess.eye import Eye, no_board_hint
+from edge.games.chess.guidance import guidance
 from edge.games.chess.memory import Memory
 from edge.games.chess.mends import Mend, mended
-from edge.games.chess.onlooker import Onlooker
-from edge.games.chess.reading import Sight
+from edge.games.chess.onlooker import Bearing, Onlooker
+from edge.games.chess.positions import variant_of
 from edge.games.chess.table import Table
+from edge.games.chess.view import View
 from edge.state import GameState, State
 from edge.vision.grid import Grid
 
+HINT_S = 2.0
 LOST_S = 2.0  # a board may be out of sight this long before anyone is told
 
 _PROOFS = events.GameStarted | events.Confirmed | events.Takeback
@@ -72,9 +76,37 @@ class ChessGame:
         """Whether the last move may be only the start of castling or of a promotion."""
         return bool(self._table.scorer and self._table.scorer.tracker.may_be_begun())
 
+    @property
+    def hint(self) -> str:
+        """What a person should know or do just now. Too fleeting for an event."""
+        view, scorer = self.onlooker.view, self._table.scorer
+        if not (view and self.eye.sees_board and self._frame) or self.eye.is_alert:
+            return ""
+        if view.hidden.any():
+            return "Hand over the board."
+        if scorer and scorer.has_begun and self.calm_view(HINT_S):
+            return guidance(view, scorer.record.last.board)
+        return ""
+
+    def end_alert(self) -> None:
+        """The robot has finished, so whatever is on the board counts again."""
+        self.eye.is_alert = False
+        self.eye.look_again()
+        self.onlooker.lose_sight()
+
+    def calm_view(self, seconds: float) -> View | None:
+        """The board, if it has been in full view and unchanged for so long."""
+        is_calm = self._frame and self._frame.t - self.onlooker.calm_t >= seconds
+        return self.onlooker.view if is_calm and not self.eye.is_alert else None
+
     def expect(self, uci: str | None) -> None:
         """It makes no reading likelier. It only says that this move, once seen, is whole."""
         self._expected = uci
+
+    def vouch(self) -> list[Event]:
+        """The last move is known to be right, though the tracker has its doubts."""
+        scorer = self._table.scorer
+        return [scorer.vouch(scorer.record.last)] if scorer else []
 
     def resume(self, state: State) -> list[Event]:
         if not state.game:
@@ -116,6 +148,19 @@ class ChessGame:
                 return self._new_game(command.fen, from_board=False)
         return self._mend(game, command) if isinstance(command, Mend) else None
 
+    def take_over(self, board: chess.Board, tags: Mapping[str, str]) -> list[Event]:
+        """Begin a game that has been played elsewhere, as far as the position on the board."""
+        told, fen = self._new_game(None, from_board=False), board.root().fen()
+        started = events.GameStarted(
+            self._table.name_game(),
+            fen,
+            variant_of(board),
+            "standard" if fen == chess.STARTING_FEN else "given",
+        )
+        self._next_tags |= tags
+        moves = commands.Correct(tuple(move.uci() for move in board.move_stack))
+        return [*told, *self._labelled([started]), *self._mend(GameState(started, fen), moves)]
+
     def _new_game(self, fen: str | None, from_board: bool) -> list[Event]:
         self.eye.look_again()
         return self._table.start_again(values.fen(fen) if fen else None, from_board)
@@ -135,26 +180,32 @@ class ChessGame:
         told: list[Event] = [Status("warning", remark) for remark in eye.take_remarks()]
         if scorer := self._table.scorer:
             scorer.tracker.expected = self._expected
+        followed = self._followed()
+        gestures = list(self.onlooker.see(frame.t, sight, *followed))
+        if sight.reading and self.onlooker.lifted == 2:  # three plies could explain that too
+            sight = replace(sight, reading=None)
         if not eye.is_alert:
             told += self._labelled(self._table.see(frame.t, sight, final))
-        told += self._look_on(frame.t, sight, told)
-        return told + self._news(self._status_at(frame, final))
+        self._inform_onlooker(followed, told)
+        return [*told, *gestures, *self._news(self._status_at(frame, final))]
 
-    def _look_on(self, t: float, sight: Sight, told: list[Event]) -> list[Gesture]:
-        scorer, onlooker = self._table.scorer, self.onlooker
-        bearing = (scorer.orientation, scorer.tracker.best.facing) if scorer else None
-        position = scorer.record.told if scorer and scorer.has_begun else None
-        gestures = list(onlooker.see(t, sight, bearing, position.contents if position else None))
+    def _followed(self) -> tuple[Bearing | None, Ints | None]:
+        if not (scorer := self._table.scorer):
+            return None, None
+        contents = scorer.record.told.contents if scorer.has_begun else None
+        return (scorer.orientation, scorer.tracker.best.facing), contents
+
+    def _inform_onlooker(
+        self, before: tuple[Bearing | None, Ints | None], told: list[Event]
+    ) -> None:
+        scorer, (bearing, contents) = self._table.scorer, self._followed()
+        if bearing != before[0] or contents is not before[1]:
+            self.onlooker.see_again(bearing, contents)
         is_proved = any(isinstance(event, _PROOFS) for event in told)
-        if (
-            is_proved
-            and scorer
-            and position is scorer.record.confirmed is scorer.tracker.best.position
-        ):
-            onlooker.trust(position.contents)
+        if is_proved and scorer and scorer.record.confirmed is scorer.tracker.best.position:
+            self.onlooker.trust(scorer.record.confirmed.contents)
         if not self.eye.sees_board:
-            onlooker.lose_sight()
-        return gestures
+            self.onlooker.lose_sight()
 
     def _labelled(self, told: Iterable[Event]) -> Iterator[Event]:
         """A board may stand ready for days, so the date is looked at again at the first move."""

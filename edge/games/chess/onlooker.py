@@ -21,6 +21,7 @@ SURE = 0.8
 REARRANGED = 10  # squares; with more changed, what stood there before says nothing
 # The odds of a piece that has appeared, against one that was lifted. Sets have spare queens.
 NEWCOMER, SPARE_QUEEN = 0.01, 0.3
+GESTURE_S = 10.0  # after which a king is simply missing
 LIFTED_S = 1.0  # for one king, which may also be lifted in play
 
 _QUEENS = [SYMBOLS.index("Q"), SYMBOLS.index("q")]
@@ -34,7 +35,9 @@ class Onlooker:
         self._sure: Ints | None = None
         self._sides, self._sides_then = np.zeros((2, 64), int)
         self._touched = np.zeros(64, bool)
-        self._lifted, self._lifted_t = 0, 0.0
+        self._standing: Ints = np.zeros(64, int)  # before any king was lifted
+        self.lifted = self._most_lifted = 0  # kings, with nothing else changed
+        self._lifted_t = 0.0
 
     @property
     def quarters(self) -> int:
@@ -52,12 +55,21 @@ class Onlooker:
             before, self.view = self.view, self._viewed(sight.reading, told)
             if not (before and (before.contents == self.view.contents).all()):
                 self.calm_t = np.inf
-            yield from self._gestures(t, self.view, self._sure if told is None else told)
-        is_busy = sight.moving.any() or sight.reached_into.any()
+            yield from self._gestures(t, self.view, told)
+        is_busy = bool(sight.moving.any() or sight.reached_into.any())
+        is_busy |= bool(self.lifted) and t - self._lifted_t < GESTURE_S
         if is_busy or not self.view or self.view.hidden.any():
             self.calm_t = np.inf
         else:
             self.calm_t = min(self.calm_t, t)
+
+    def see_again(self, bearing: Bearing | None, told: Ints | None) -> None:
+        """The game has drawn its conclusions from the latest reading."""
+        if self.view and bearing:
+            if bearing != self._bearing:
+                self._bearing, self._sure = bearing, None
+            self.view = self._viewed(self.view.reading, told)
+            self.lifted = self._most_lifted = 0
 
     def trust(self, contents: Ints) -> None:
         """This is what the latest reading showed, whatever it misread."""
@@ -108,18 +120,18 @@ class Onlooker:
         fitting = (chances + 1e-3) * odds * (seen[:, None] == SIDES)
         return np.where(self._touched, fitting.argmax(axis=1), sure)
 
-    def _gestures(self, t: float, view: View, standing: Ints | None) -> Iterator[Gesture]:
+    def _gestures(self, t: float, view: View, told: Ints | None) -> Iterator[Gesture]:
         """One king or both were taken off and put back, and nothing else changed."""
-        if standing is None:
-            return
+        standing = self._standing if told is None else told
+        kings = np.isin(standing, [*KINGS, *_QUEENS] if told is None else KINGS)  # read alike
         differing = SIDES[view.contents] != SIDES[standing]
-        lifted = differing & np.isin(standing, KINGS) & (view.contents == EMPTY)
-        if (differing & ~lifted).any():
-            self._lifted = 0
-        elif lifted.any():
-            self._lifted_t = self._lifted_t if self._lifted else t
-            self._lifted = max(self._lifted, int(lifted.sum()))
-        elif self._lifted:
-            if self._lifted == 2 or t - self._lifted_t >= LIFTED_S:
-                yield Gesture("both_kings" if self._lifted == 2 else "one_king")
-            self._lifted = 0
+        lifted = differing & kings & (view.contents == EMPTY)
+        self.lifted = len(set(SIDES[standing[lifted]])) * (not (differing & ~lifted).any())
+        if self.lifted:
+            self._lifted_t = self._lifted_t if self._most_lifted else t
+            self._most_lifted = max(self._most_lifted, self.lifted)
+            return
+        is_held = self._most_lifted == 2 or t - self._lifted_t >= LIFTED_S
+        if self._most_lifted and is_held and not differing.any():
+            yield Gesture("both_kings" if self._most_lifted == 2 else "one_king")
+        self._standing, self._most_lifted = view.contents, 0

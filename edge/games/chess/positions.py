@@ -34,6 +34,10 @@ def faults(board: chess.Board) -> chess.Status:
     return board.status() & ~(chess.STATUS_TOO_MUCH_MATERIAL | chess.STATUS_IMPOSSIBLE_CHECK)
 
 
+def variant_of(board: chess.Board) -> Literal["standard", "chess960"]:
+    return "chess960" if board.chess960 else "standard"
+
+
 def ending(board: chess.Board) -> tuple[str, str] | None:
     """The result and its reason, if no move is left."""
     if any(board.legal_moves):

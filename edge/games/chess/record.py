@@ -8,7 +8,7 @@ import chess
 
 from edge import events
 from edge.events import Event
-from edge.games.chess.positions import Position
+from edge.games.chess.positions import Position, variant_of
 from edge.games.chess.starts import Start
 
 
@@ -36,10 +36,8 @@ class Record:
 
     def begin(self, position: Position) -> Event:
         self._open_part(position)
-        board, kind = position.board, self._start.kind
-        return events.GameStarted(
-            self.game_id, board.fen(), "chess960" if board.chess960 else "standard", kind
-        )
+        board = position.board
+        return events.GameStarted(self.game_id, board.fen(), variant_of(board), self._start.kind)
 
     def take_up(self, position: Position, part: int, confirmed: int) -> None:
         """All this has been told already."""

@@ -24,6 +24,8 @@ from edge.games.chess.tidying import CLEARED, PUT_AWAY, Tidying, is_play, may_re
 from edge.games.chess.tracker import Tracker
 from edge.state import GameState
 
+KINGS_SIGNAL = "the kings were placed in the centre"
+
 SWEPT_SHARE, SWEPT_S = 0.7, 2.0
 MOST_REMEMBERED = 8
 KINGS_TRIP_S = 4.0  # a king's move to the centre this soon before the signal was part of it
@@ -135,22 +137,27 @@ class Scorer:
             yield record.confirm(position)
         is_let_go = self.tracker.best.position is told and not self.tracker.is_waiting_for_hand
         is_open = told is record.last and told is not record.confirmed
+        is_open &= not (told.move and told.move.uci() == self.tracker.expected)
         yield from self._doubt.consider(t, told if is_let_go and is_open else None, record.plies)
         if record.confirmed is told and told.ending:
             yield from self.end("")
         elif told.broken and told.broken.kind == "result" and self._sure is told:
-            yield from self.end("the kings were placed in the centre")
+            yield from self.end(KINGS_SIGNAL)
         elif t - self._swept_t >= SWEPT_S and record.plies:
             yield from self.end(CLEARED)
 
     def answer(self, answer: Answer) -> list[Event] | None:
         if position := self._doubt.takes(answer):
-            self.tracker.rule(position, answer.choice == YES)
-            if answer.choice != YES:
-                return []
-            self._sure = position
-            return [self.record.confirm(position)]
+            if answer.choice == YES:
+                return [self.vouch(position)]
+            self.tracker.rule(position, was_played=False)
+            return []
         return [] if self.arbiter.takes(answer) else None
+
+    def vouch(self, position: Position) -> Event:
+        self.tracker.rule(position, was_played=True)
+        self._sure = position
+        return self.record.confirm(position)
 
     def withdraw_questions(self) -> list[Event]:
         return [*self.arbiter.withdraw(), *self._doubt.drop()]

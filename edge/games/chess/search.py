@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
+from itertools import islice, repeat
 
 import numpy as np
 
@@ -102,7 +102,10 @@ class Search:
         frontier = self._keep(self._moves(roots, NEW_MARGIN))
         frontier = self._keep(self._moves(_unfinished(frontier), NEW_MARGIN / 2))
         earlier = self._keep(back for root in roots[:3] for back in self._takebacks(root))
-        frontier += self._keep(self._moves(earlier[:4], MARGIN / 2))
+        # Even if another line has the position before the rook's move, this one castles cheapest.
+        castling = (root for root in roots[:3] if root.origin.may_start_castling)
+        unmoved = [back for root in castling for back in islice(self._takebacks(root), 1)]
+        frontier += self._keep(self._moves(earlier[:4] + unmoved, MARGIN / 2))
         for _ in range(MAX_PLIES - 2):
             frontier = self._keep(self._moves(_unfinished(frontier), 1))
         on_record = [root for root in roots[2:] if root.origin is self._told]

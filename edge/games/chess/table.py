@@ -105,6 +105,11 @@ class Table:
         self._most_pieces = self._additions = -1
         return self._end(NEW_GAME)
 
+    def name_game(self) -> str:
+        """For a game that begins by command."""
+        self._games += 1
+        return self._name_game(self._games)
+
     def answer(self, answer: Answer) -> list[Event] | None:
         return self.scorer.answer(answer) if self.scorer else None
 

@@ -1,0 +1,81 @@
+"""Streams that are joined again whenever they break."""
+
+from collections.abc import Callable
+from threading import Thread
+
+from edge.lichess.client import (
+    Client,
+    LichessError,
+    RateLimitedError,
+    RefusedError,
+    Stream,
+    UnauthorisedError,
+)
+from edge.lichess.online import Json
+from edge.log import EventLog
+
+FIRST_WAIT_S, LONGEST_WAIT_S = 0.5, 8.0
+TOKEN_WAIT_S = 5.0
+
+
+def wait_after(error: LichessError, usual: float) -> float:
+    if isinstance(error, RateLimitedError):
+        return error.seconds
+    return max(usual, TOKEN_WAIT_S) if isinstance(error, UnauthorisedError) else usual
+
+
+class Lasting:
+    """`take` hears each message in this stream's own thread. `report` hears each trouble."""
+
+    def __init__(
+        self,
+        client: Client,
+        path: str,
+        log: EventLog,
+        take: Callable[[Json], None],
+        report: Callable[[str], None],
+    ) -> None:
+        self._client, self._path, self._log = client, path, log
+        self._take, self._report = take, report
+        self._stream: Stream | None = None
+        self.is_up = self.is_over = self.is_refused = False
+
+    def start(self) -> None:
+        Thread(target=self._run, daemon=True).start()
+
+    def rejoin(self) -> None:
+        if stream := self._stream:
+            self.is_up = False
+            stream.close()
+
+    def close(self) -> None:
+        self.is_over = True
+        self.rejoin()
+
+    def _run(self) -> None:
+        wait = FIRST_WAIT_S
+        while not (self.is_over or self._log.is_closed):
+            try:
+                wait = FIRST_WAIT_S if self._listen() else wait
+            except LichessError as error:
+                self.is_refused = isinstance(error, RefusedError)
+                self._report(f"{error} Trying again.")
+                wait = wait_after(error, wait)
+            except (AttributeError, LookupError, TypeError, ValueError) as error:
+                self._report(f"Lichess sent what this table cannot follow: {str(error)[:80]}.")
+            self.is_up = False
+            self._log.rest(wait)
+            wait = min(2 * wait, LONGEST_WAIT_S)
+
+    def _listen(self) -> bool:
+        """Whether it was sound for a while. Two tables on one token cut each other off."""
+        with self._client.stream(self._path) as self._stream:
+            self.is_up, heard = True, 0
+            self._report("")
+            for message in self._stream:
+                heard += 1
+                if message and not self.is_over:
+                    self._take(message)
+                if self.is_over:
+                    break
+        return heard > 1
