@@ -22,6 +22,7 @@ class Game:
     seq: int = -1
     order: int = 0  # among its table's games
     stray: events.Move | None = None  # one that did not fit; the next will tell if it was true
+    is_urgent: bool = False  # whether it holds more than remarks that are not stored yet
 
     @property
     def has_gap(self) -> bool:
@@ -34,7 +35,7 @@ class Game:
             return False
         self._accept(self._after(event, t))
         if not isinstance(event, REMARKS):
-            self.seq = self.seq if seq is None else seq
+            self.seq, self.is_urgent = self.seq if seq is None else seq, True
             self.stray = None if isinstance(event, events.Move | events.Revision) else self.stray
         return True
 
@@ -43,14 +44,15 @@ class Game:
             return
         score, part = replace(self.score, variant=told.variant), self.score.parts[-1]
         score = replace(score, tags={**score.tags, **told.tags})
+        moves = tuple(told.moves.split())
         if part.skipped or (part.number, part.fen, part.moves) != (
             told.part,
             told.start_fen,
-            told.moves,
+            moves,
         ):
-            if len(told.moves) > MAX_PLIES:
+            if len(moves) > MAX_PLIES:
                 raise ValueError("the game is too long")
-            score = score.restated(told.part, _position(score, told.start_fen), told.moves)
+            score = score.restated(told.part, _position(score, told.start_fen), moves)
         if told.result:
             score = score.after(events.GameEnded(score.id, told.result, told.reason or ""), None)
         elif score.result:

@@ -30,20 +30,21 @@ class Hall:
         stored = store.one("round")
         self.round = Round.from_dict(stored) if stored else Round("1", (), False, has_begun=False)
         self._states: dict[str, bytes] = {}
-        self._changed: dict[GameKey, None] = {}  # in the order of their changes
+        self._changed: dict[GameKey, Game] = {}  # in the order of their changes
         self._keys: list[str] | None = None
         self._is_round_changed = self._is_news = True
         games = [(json.loads(key)[0], unpacked(value)) for key, value in store.all("game")]
         for name, (order, seq, score) in sorted(games, key=lambda each: each[1][0]):
-            self.tables[name].games[score["id"]] = Game(Score.from_dict(score), seq, order)
-            self._changed[name, score["id"]] = None
+            game = Game(Score.from_dict(score), seq, order)
+            self.tables[name].games[game.score.id] = self._changed[name, game.score.id] = game
 
     def take_event(self, name: str, payload: bytes) -> None:
-        """It is stored on return, so the broker may then forget it."""
+        """A move is stored on return, so the broker may then forget it."""
         with self.lock:
             if (table := self._table(name)) and (game := table.take_event(payload)):
-                self._keep(table, game)
-                if not self._store.trouble:
+                self._changed[name, game.score.id] = game
+                if game.is_urgent and not self._store.trouble:
+                    self._keep((name, game.score.id), game)
                     self._store.flush()
 
     def take_state(self, name: str, payload: bytes) -> None:
@@ -67,7 +68,7 @@ class Hall:
     def rearrange(self, round_: Round) -> None:
         """After any change to the round."""
         self.round, self._is_round_changed = round_, True
-        self._changed |= dict.fromkeys(self.scores())
+        self._changed |= self._games()
         self.tick()
 
     def forget(self, table: Table) -> None:
@@ -82,6 +83,8 @@ class Hall:
         with self.lock:
             while self._states:
                 self._mend(*self._states.popitem())
+            for key, game in self._changed.items():
+                self._keep(key, game)
             self._admit()
             if self._is_round_changed or self._changed:
                 self._publish()
@@ -92,8 +95,7 @@ class Hall:
             self._is_news = False
 
     def scores(self) -> dict[GameKey, Score]:
-        tables = self.tables.values()
-        return {(t.name, id_): game.score for t in tables for id_, game in t.games.items()}
+        return {key: game.score for key, game in self._games().items()}
 
     def numbers(self) -> list[int]:
         return sorted({*self.round.paired, *self.round.numbers.values(), *self.round.results})
@@ -105,6 +107,9 @@ class Hall:
             score = self.tables[name].games[game_id].score if name else Score("")
             boards.append(self.round.board(number, name, score))
         return boards
+
+    def _games(self) -> dict[GameKey, Game]:
+        return {(t.name, id_): game for t in self.tables.values() for id_, game in t.games.items()}
 
     def _table(self, name: str) -> Table | None:
         if name not in self.tables:
@@ -129,12 +134,11 @@ class Hall:
             if is_old and (round_.pairings or round_.is_directed):
                 round_.warm_ups.add((name, game.score.id))
                 self._is_round_changed = True
-            self._keep(table, game)
+            self._changed[name, game.score.id] = game
 
-    def _keep(self, table: Table, game: Game) -> None:
-        key = table.name, game.score.id
+    def _keep(self, key: GameKey, game: Game) -> None:
         self._store.put("game", packed([game.order, game.seq, vars(game.score)]), json.dumps(key))
-        self._changed[key] = None
+        game.is_urgent = False
 
     def _drop(self, key: GameKey) -> None:
         self._store.put("game", None, json.dumps(key))

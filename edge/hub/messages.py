@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import chess
@@ -38,7 +38,7 @@ class Head:
 @dataclass(frozen=True)
 class GameSummary:
     game_id: Tag
-    moves: tuple[str, ...]
+    moves: str  # one text is checked many times faster than a list
     start_fen: str = chess.STARTING_FEN
     variant: Literal["standard", "chess960"] = "standard"
     part: int = 1
@@ -94,7 +94,8 @@ def event_in(payload: bytes, table: str) -> tuple[Head, events.Event | None]:
 def summary_in(payload: bytes) -> Summary:
     body = object_in(payload)
     if isinstance(game := body.get("game"), dict):
-        body["game"] = _known(GameSummary, game)
+        moves = " ".join(map(str, game["moves"])) if type(game.get("moves")) is list else None
+        body["game"] = _known(GameSummary, {**game, "moves": moves})
     if isinstance(prompts := body.get("prompts"), list):
         body["prompts"] = [_known(events.Prompt, p) for p in prompts if isinstance(p, dict)]
     summary = _built(Summary, body)
@@ -109,7 +110,7 @@ def _built(kind: type[T], body: dict[str, Any]) -> T:
 
 def _known(kind: Any, body: dict[str, Any]) -> dict[str, Any]:
     """A newer table may say more."""
-    return {key: body[key] for key in kind.__dataclass_fields__ if key in body}
+    return {each.name: body[each.name] for each in fields(kind) if each.name in body}
 
 
 def _tags(tags: dict[str, str]) -> dict[str, str]:

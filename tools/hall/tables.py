@@ -58,7 +58,10 @@ class Table:
     def state(self) -> bytes:
         game: dict[str, Any] = {"game_id": f"game-{self.games}", "variant": "standard", "part": 1}
         game |= {"start_fen": chess.STARTING_FEN, "moves": self.moves, "fen": self.board.fen()}
-        game |= {"tags": {}, "result": None if self.result == "*" else self.result}
+        game |= {
+            "confirmed": len(self.moves),
+            "result": None if self.result == "*" else self.result,
+        }
         return json.dumps({"seq": self.seq, "status": "recording", "game": game}).encode()
 
     def play(self, plies: int, dice: random.Random) -> Iterator[list[bytes]]:

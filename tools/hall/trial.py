@@ -12,9 +12,10 @@ from typing import NamedTuple
 import urllib3
 
 from tools.evaluate.processes import Mosquitto, Running, free_port, until
+from tools.hall.far import far_server
 from tools.hall.tables import Table, connected
 from tools.lichess.broadcasts import games_in
-from tools.lichess.server import Lichess
+from tools.lichess.server import TOKEN
 
 CONNECTIONS = 10
 _JUNK = (b"", b"\xff\xfe", b"[]", b'{"event_type": "move", "game_id": "game-1", "uci": 7}')
@@ -62,29 +63,30 @@ def run(plan: Plan, mosquitto: str, folder: Path) -> dict[str, float]:
     (folder / "round.csv").write_text(
         "Board,White,Black\n" + "".join(f"{n},W{n},B{n}\n" for n in tables)
     )
-    with Mosquitto(mosquitto, folder, limit) as broker, Lichess() as lichess:
-        live = lichess.broadcasts.new_round()
+    with Mosquitto(mosquitto, folder, limit) as broker, far_server() as (url, round_id, look):
         (folder / "hub.toml").write_text(
-            f'data_dir = "."\n[lichess]\nurl = "{lichess.url}"\nbroadcast_round = "{live.id}"\n'
+            f'data_dir = "."\n[lichess]\nurl = "{url}"\nbroadcast_round = "{round_id}"\n'
         )
         flags = ("--config", folder / "hub.toml", "--pairings", folder / "round.csv")
         links = ("--mqtt", broker.url, "--web", f"127.0.0.1:{port}")
-        with Running("hub", *flags, *links, env={"LICHESS_TOKEN": lichess.token}) as hub:
+        with Running("hub", *flags, *links, env={"LICHESS_TOKEN": TOKEN}) as hub:
             until(lambda: "is connected" in hub.errors and (folder / "games.pgn").exists())
             (watcher := Watcher(folder / "games.pgn")).start()
             began, sent = time.monotonic(), _play(plan, steps, broker, hub)
             with suppress(TimeoutError):
                 until(lambda: all(len(watcher.seen[n]) >= len(tables[n].moves) for n in tables))
                 until(lambda: '[Result "*"]' not in (folder / "games.pgn").read_text())
-                until(lambda: live.is_finished)
+                until(lambda: look().is_finished)
             watcher.stop.set()
             watcher.join()
+            live = look()
             status = Path(f"/proc/{hub.process.pid}/status").read_text()
+            ticks = Path(f"/proc/{hub.process.pid}/stat").read_text().split()[13:15]
             page = urllib3.request("GET", f"http://127.0.0.1:{port}/games.pgn", timeout=10)
             right = {
                 "right in the file": _right((folder / "games.pgn").read_text(), tables),
                 "right at the URL": _right(page.data.decode(), tables),
-                "right on the server": _right(live.pgn(), tables),
+                "right on the server": _right(live.pgn, tables),
             }
         waits = sorted(
             [*watcher.seen.get(board, [])[ply - 1 : ply], float("inf")][0] - t
@@ -94,12 +96,15 @@ def run(plan: Plan, mosquitto: str, folder: Path) -> dict[str, float]:
             "moves": len(waits),
             "moves a second": len(waits) / (max(sent.values()) - began),
             **right,
-            "boards on the server": len(live.boards),
-            "violations of its rules": len(lichess.violations),
+            "% with a clock time": 100 * live.pgn.count("%clk") / len(waits),
+            "boards on the server": live.boards,
+            "violations of its rules": live.violations,
             "% within 1 s": 100 * sum(wait <= 1 for wait in waits) / len(waits),
             "median s": waits[len(waits) // 2],
             "95th percentile s": waits[len(waits) * 95 // 100],
             "longest s": waits[-1],
+            # Since its restart, which two thirds of the moves came before.
+            "hub's CPU ms a move": 10 * sum(map(int, ticks)) / (len(waits) / 3),
             "peak MB": int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024,
         }
 
