@@ -7,15 +7,13 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
+from edge.cli.assembly import assembled
 from edge.cli.stopping import stop_on_signal
 from edge.config import Config
-from edge.daemon import Daemon
 from edge.games.chess.pgn import games_in
 from edge.links import console
 from edge.log import EventLog
-from edge.public import table as public
 from edge.public.settings import WebhookSettings
-from edge.web import table as page
 from edge.web.access import token_for
 from edge.web.address import port_in_use, urls
 from edge.web.settings import DEFAULT, WebSettings
@@ -29,10 +27,11 @@ def main(options: Namespace) -> int:
     _log.info("watching a rendered game: %s", RECORDING)
     stop, web = stop_on_signal(), WebSettings(options.web or DEFAULT)
     no_webhook = WebhookSettings(url="")  # whatever the environment says
-    daemon = Daemon(Config(str(RECORDING), table="demo", web=web, webhook=no_webhook))
+    config = Config(str(RECORDING), table="demo", web=web, webhook=no_webhook)
+    daemon = assembled(config)
     daemon.links.append(console.print_json if options.json else console.print_play)
-    if web.is_on:
-        _show_page(daemon)
+    if web.is_on and sys.stderr.isatty() and (token := token_for(config)):  # a terminal is no log
+        _log.info("open %s", urls(web.listen, port_in_use(config), token)[0])
     lingers = web.is_on and sys.stdout.isatty()
     if lingers and not options.json:
         daemon.links.append(partial(_print_at_the_end, stop))
@@ -41,14 +40,6 @@ def main(options: Namespace) -> int:
         print()
         console.print_pgn(daemon.log)
     return 0
-
-
-def _show_page(daemon: Daemon) -> None:
-    config = daemon.config
-    page.attach(daemon, public.attach(daemon))
-    # A terminal is no log, so it may show the token.
-    if sys.stderr.isatty() and (token := token_for(config)):
-        _log.info("open %s", urls(config.web.listen, port_in_use(config), token)[0])
 
 
 def _print_at_the_end(stop: Event, log: EventLog) -> None:

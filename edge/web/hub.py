@@ -10,10 +10,9 @@ from edge.config import Config
 from edge.errors import CommandError
 from edge.hub.desk import Desk
 from edge.public.gallery import Gallery
-from edge.storage import DataDir
 from edge.web import server
 from edge.web.access import token_for
-from edge.web.address import bind, note_port, whereabouts
+from edge.web.address import bind, whereabouts
 from edge.web.bodies import arguments_of, outcome_of
 from edge.web.chess.routes import rules_routes
 from edge.web.feed import Feed
@@ -25,19 +24,13 @@ _log = logging.getLogger(__name__)
 
 @contextmanager
 def serving(config: Config, gallery: Gallery, desk: Desk) -> Iterator[None]:
-    """Serves nothing if the page is off."""
-    if not config.web.is_on:
-        yield
-        return
     guard = Guard(config.web, token_for(config))
-    about = {"kind": "hub", "name": "Hall", "delay": config.delay}
+    about = {"kind": "hub", "name": "Hall"}
     routes = [*wall_routes(gallery, shown=slice(None)), *rules_routes(), *_desk_routes(desk)]
-    with bind(config.web.listen) as listener:
-        port = listener.getsockname()[1]
-        note_port(DataDir(config.folder), config.web.listen, port)
-        with server.running(server.application(guard, about, routes), listener):
-            _log.info("%s", whereabouts(config.web, port))
-            yield
+    app = server.application(guard, about, routes)
+    with bind(config.web.listen) as listener, server.running(app, listener):
+        _log.info("%s", whereabouts(config.web, listener.getsockname()[1]))
+        yield
 
 
 def _desk_routes(desk: Desk) -> list[web.RouteDef]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-MEMORY_MB = 260
+MEMORY_MB = 220  # a photo of 24.5 megapixels took 184
 
 
 @dataclass(frozen=True)

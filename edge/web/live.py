@@ -5,6 +5,7 @@ from typing import Any
 
 from edge.capture.source import Frame, Outage
 from edge.daemon import Daemon
+from edge.events import Commanded, Entry, Move, Status
 from edge.state import State
 from edge.web.camera import Camera
 from edge.web.feed import Feed
@@ -15,6 +16,7 @@ class Live:
     def __init__(self, daemon: Daemon) -> None:
         self._daemon, self.page, self.camera = daemon, PAGES[daemon.config.game](daemon), Camera()
         self.game_ids: list[str] = []  # of this run, if no folder keeps them
+        self._remark = ""  # a passing warning, such as that two boards are in view
         self.feed = Feed(lambda: (self._latest[0].seq, self.page.sight()), self._read)
         self._catch_up(State())
         self._described: tuple[State, dict[str, Any]] | None = None
@@ -34,12 +36,20 @@ class Live:
             self._catch_up(state)
         for batch in log.batches(log.opened_at):
             for entry in batch:
-                self.page.add(entry)
-                if entry.game_id and not self._daemon.folder and entry.game_id not in self.game_ids:
-                    self.game_ids.append(entry.game_id)
+                self._add(entry)
             if batch and (state := log.state).seq == batch[-1].seq:
                 self._catch_up(state)
                 yield
+
+    def _add(self, entry: Entry) -> None:
+        self.page.add(entry)
+        if entry.game_id and not self._daemon.folder and entry.game_id not in self.game_ids:
+            self.game_ids.append(entry.game_id)
+        match entry.event:
+            case Status(state="warning", about=None, message=message):
+                self._remark = message
+            case Move() | Commanded():
+                self._remark = ""
 
     def _catch_up(self, state: State) -> None:
         self._latest = state, self.page.describer(state)
@@ -51,6 +61,7 @@ class Live:
         return {
             "table": self._described[1],
             "parts": [vars(status) for status in state.parts.values()],
+            "remark": self._remark,
             "offers": sorted(self._daemon.offers),
             "sight": self.page.sight(),
         }

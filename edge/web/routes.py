@@ -26,7 +26,6 @@ def about(daemon: Daemon) -> dict[str, object]:
         "name": config.table,
         "game": config.game,
         "games": GAMES,
-        "delay": config.delay,
         "limits": {kind: vars(limit) for kind, limit in LIMITS.items()},
     }
 

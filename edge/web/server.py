@@ -14,12 +14,18 @@ from aiohttp import web
 from edge.web.guard import Guard, add_headers, open_to
 
 STATIC = Path(__file__).with_name("static")
+MAX_CONNECTIONS = 500  # of a process's 1,024 files, the rest are left for saving games
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 # aiohttp's complaint about a malformed request quotes it, and so might quote the token.
 _log = logging.getLogger(__name__)
 _log.addFilter(lambda record: "http_exceptions" not in repr(record.exc_info and record.exc_info[0]))
+
+
+class _HangUp(asyncio.Protocol):
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        transport.close()
 
 
 def application(
@@ -65,11 +71,23 @@ def _run(
 ) -> None:
     async def serve() -> None:
         runner = web.AppRunner(
-            app, access_log=None, logger=_log, handler_cancellation=True, shutdown_timeout=0.1
+            app,
+            access_log=None,
+            logger=_log,
+            handler_cancellation=True,
+            keepalive_timeout=10,
+            shutdown_timeout=0.1,
         )
         await runner.setup()
-        await web.SockSite(runner, listener).start()
+
+        def answer() -> asyncio.Protocol:
+            assert runner.server
+            is_full = len(runner.server.connections) >= MAX_CONNECTIONS
+            return _HangUp() if is_full else runner.server()
+
+        site = await loop.create_server(answer, sock=listener)
         await stop.wait()
+        site.close()
         await runner.cleanup()
 
     with asyncio.Runner(loop_factory=lambda: loop) as runner:

@@ -68,9 +68,12 @@ def test_a_short_token_is_refused(tablesight, tmp_path):
     assert_refused(tablesight("link", "--config", config), "12 to 200", status=2)
 
 
-def test_on_a_terminal_the_demo_serves_on_after_its_pgn(site):
+def test_on_a_terminal_the_demo_serves_on_after_its_pgn(site, stills_folder):
     ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "edge", "demo", "--web", "127.0.0.1:0"]
+    shorter = (
+        f"from edge.cli import demo, main; demo.RECORDING = '{stills_folder}'; exit(main.main())"
+    )
+    command = [sys.executable, "-c", shorter, "demo", "--web", "127.0.0.1:0"]
     with subprocess.Popen(command, stdout=theirs, stderr=theirs) as demo:
         os.close(theirs)
         try:
@@ -78,7 +81,7 @@ def test_on_a_terminal_the_demo_serves_on_after_its_pgn(site):
             while "[Result" not in shown:
                 shown += os.read(ours, 4096).decode()
             page = site(int(re.search(r"page is at http://127.0.0.1:(\d+)/", shown)[1]))
-            until(lambda: b"cxd8=Q" in page.ask("/api/games.pgn").body)
+            until(lambda: b"Nf6" in page.ask("/api/games.pgn").body)
             assert page.ask("/api/camera.jpg").status == 200
         finally:
             demo.send_signal(signal.SIGINT)

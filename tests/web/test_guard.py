@@ -4,6 +4,7 @@ import asyncio
 import json
 import socket
 import time
+from contextlib import ExitStack
 
 import aiohttp
 import cv2
@@ -12,6 +13,7 @@ import pytest
 
 from edge import commands
 from edge.web import camera as web_camera
+from edge.web import server
 from edge.web.chess import page as chess_page
 from tests.support import main_line, pgn_games
 from tools.evaluate.processes import until
@@ -110,6 +112,16 @@ def test_a_browser_that_leaves_mid_command_harms_nothing(table):
         table.ask("/api/hello")
     until(lambda: table.game.ended)
     table.command("players", white="still obeyed")
+
+
+def test_idle_connections_cannot_use_up_the_daemons_files(table, monkeypatch):
+    monkeypatch.setattr(server, "MAX_CONNECTIONS", 5)
+    with ExitStack() as lines:
+        for _ in range(5):
+            lines.enter_context(socket.create_connection(("127.0.0.1", table.port)))
+        table.play(1)
+        with pytest.raises(ConnectionError):
+            table.ask("/")
 
 
 def test_pictures_are_encoded_only_while_someone_looks(table, monkeypatch):

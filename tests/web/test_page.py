@@ -144,9 +144,11 @@ def test_a_match_and_a_question(page, table):
         events.ExpectedMove(table.game.id, 2, "g8f6", "Nf6"),
         events.Prompt("doubt", "Was e4 the move?", events.YES_OR_NO, table.game.id, 1),
         events.Status("ok", "Put the knight back on f3.", "match"),
+        events.Status("warning", "Two boards are in view."),
     )
     instruction = "Opponent's move: knight from g8 to f6"
     expect(page.locator(".guidance")).to_have_text([instruction, "Put the knight back on f3."])
+    expect(page.locator(".problem")).to_have_text("Two boards are in view.")
     expect(page.locator(".arrow")).to_be_visible()
     assert page.evaluate("spoken") == [instruction]
     expect(page.locator(".asking .stills")).to_be_visible()

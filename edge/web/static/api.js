@@ -76,4 +76,6 @@ export function subscribe(path, signal, onState) {
 
 /** The values of a state that are kept under 0, 1, 2 and so on. */
 export const listIn = (state) =>
-  Object.keys(state).filter((key) => /^\d+$/.test(key)).map((key) => state[key]);
+  Object.keys(state)
+    .filter((key) => /^\d+$/.test(key))
+    .map((key) => state[key]);

@@ -21,12 +21,18 @@ export function arbiterView({ game, signal }) {
   const counts = h("p.muted", { role: "status" });
   const list = h("ul.listing");
   const search = h("input", {
-    type: "search", placeholder: "Find a player or board", "aria-label": "Find a player or board", oninput: show,
+    type: "search",
+    placeholder: "Find a player or board",
+    "aria-label": "Find a player or board",
+    oninput: show,
   });
   const answer = h("pre");
-  const words = form(async ({ line }) => fill(answer, (await post("/api/order", { line })).said),
+  const words = form(
+    async ({ line }) => fill(answer, (await post("/api/order", { line })).said),
     field("An order in words, as for tablesight hub", h("input", { name: "line", required: true })),
-    h("button", "Send"), answer);
+    h("button", "Send"),
+    answer,
+  );
   const rows = new Map();
   let tables = [];
   let opened = null;
@@ -36,7 +42,8 @@ export function arbiterView({ game, signal }) {
     if (!rows.has(name)) rows.set(name, h("li"));
     const shown = { ...table, game: null, prompts: table.prompts.map((each) => each.message) };
     refill(rows.get(name), { ...shown, players: game.names(table) }, (each) =>
-      h("button", { onclick: () => open(name) }, row(each)));
+      h("button", { onclick: () => open(name) }, row(each)),
+    );
     rows.get(name).hidden = !matches(search.value, table.board, [name, ...game.names(table)]);
     return rows.get(name);
   }
@@ -51,9 +58,11 @@ export function arbiterView({ game, signal }) {
   function show() {
     const calling = tables.filter(isCalling).length;
     const offline = tables.filter((each) => !each.online).length;
-    counts.textContent = `${tables.length} tables · ${calling} calling the arbiter · ${offline} offline`;
+    counts.textContent = `${tables.length} tables · ${calling} for the arbiter · ${offline} offline`;
     const wanted = [...tables].sort((one, other) => urgency(one) - urgency(other)).map(rowOf);
-    const isSame = wanted.length === list.children.length && wanted.every((each, at) => each === list.children[at]);
+    const isSame =
+      wanted.length === list.children.length &&
+      wanted.every((each, at) => each === list.children[at]);
     if (!isSame) fill(list, wanted);
     opened?.update();
   }
@@ -63,35 +72,65 @@ export function arbiterView({ game, signal }) {
     refill(round, state.round, showRound);
     show();
   });
-  return { element: h("div.stack.column", round, h("div.row.apart", counts, search), list, card("More", words)) };
+  return {
+    element: h(
+      "div.stack.column",
+      round,
+      h("div.row.apart", counts, search),
+      list,
+      card("More", words),
+    ),
+  };
 }
 
 function showRound({ name, is_open, problems }) {
   const openNext = () => {
-    const box = dialog("Open a round", form(async (values) => {
-      await order("/api/round/open", values);
-      box.close();
-    }, field("Its name; leave this empty for the next round", h("input", { name: "name" })),
-    h("button.primary", "Open")));
+    const box = dialog(
+      "Open a round",
+      form(
+        async (values) => {
+          await order("/api/round/open", values);
+          box.close();
+        },
+        field("Its name; leave this empty for the next round", h("input", { name: "name" })),
+        h("button.primary", "Open"),
+      ),
+    );
   };
-  const close = () => choose("Close the round?", "", { "Close the round": () => order("/api/round/close") });
+  const close = () =>
+    choose("Close the round?", "", { "Close the round": () => order("/api/round/close") });
   const state = is_open ? "open" : "closed";
   return [
-    h("div.row.apart",
-      h("h2", name ? `Round ${name.replace(/^round\s*/i, "")} is ${state}` : `The round is ${state}`),
-      h("div.row", is_open && button("Close round", close), button("Open next round", openNext, ".primary"))),
+    h(
+      "div.row.apart",
+      h(
+        "h2",
+        name ? `Round ${name.replace(/^round\s*/i, "")} is ${state}` : `The round is ${state}`,
+      ),
+      h(
+        "div.row",
+        is_open && button("Close round", close),
+        button("Open next round", openNext, ".primary"),
+      ),
+    ),
     problems.map((text) => h("p.notice.problem", text)),
   ];
 }
 
 function row(table) {
   const absence = table.table ? "Offline" : "No table has this board";
-  const troubles = [...new Set([...table.needs_arbiter, ...table.prompts]), !table.online && absence];
+  const troubles = [
+    ...new Set([...table.needs_arbiter, ...table.prompts]),
+    !table.online && absence,
+  ];
   const mood = ["bad", "warn", "good"][urgency(table)];
   return [
     h(`span.number.${mood}`, h("i.dot"), String(table.board ?? "–")),
-    h("span.what", h("strong", table.players.join(" – ")),
-      h("span.muted", [table.table, ...troubles].filter(Boolean).join(" · "))),
+    h(
+      "span.what",
+      h("strong", table.players.join(" – ")),
+      h("span.muted", [table.table, ...troubles].filter(Boolean).join(" · ")),
+    ),
     h("span.result", table.result ?? ""),
   ];
 }
@@ -101,13 +140,19 @@ function tableSheet(game, table) {
   const setResult = (result) => order(`${pathOf(table())}/result`, { result });
   const notices = h("div.stack");
   const desk = game.desk(send, setResult);
+  const take = button("Count this game in the round", () =>
+    order("/api/order", { line: `take ${table().table}` }),
+  );
   const update = () => {
     if (!table()) return;
+    take.hidden = !table().game || table().in_round;
     refill(notices, [table().needs_arbiter, table().prompts], ([reasons, prompts]) => [
-      reasons.filter((text) => !prompts.some((each) => each.message === text)).map((text) => h("p.notice.problem", text)),
+      reasons
+        .filter((text) => !prompts.some((each) => each.message === text))
+        .map((text) => h("p.notice.problem", text)),
       prompts.map((prompt) => promptCard(prompt, send)),
     ]);
     desk.update(table());
   };
-  return { element: [notices, desk.element], table, update };
+  return { element: [notices, take, desk.element], table, update };
 }

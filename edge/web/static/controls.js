@@ -13,17 +13,28 @@ const confirming = (title, text, label, action) => () => choose(title, text, { [
 const playAs = (colour) => sending("play", "Starting a game.", { colour });
 
 const OFFERS = {
-  play: ["Play", () => choose("Play a game", "Which pieces will you take?", {
-    White: playAs("white"), Black: playAs("black"), Random: playAs("random"),
-  })],
+  play: [
+    "Play",
+    () =>
+      choose("Play a game", "Which pieces will you take?", {
+        White: playAs("white"),
+        Black: playAs("black"),
+        Random: playAs("random"),
+      }),
+  ],
   offer_draw: ["Offer a draw", sending("offer_draw", "Draw offered.")],
   ask_take_back: ["Ask to take back", sending("ask_take_back", "Take-back asked for.")],
   resign: ["Resign", confirming("Resign the game?", "", "Resign", () => command("resign"))],
   go: ["Let the robot go", sending("go", "The robot may move.")],
-  reset_board: ["Reset the board", confirming(
-    "Reset the board?", "The robot will move the pieces. Keep your hands clear.", "Reset",
-    () => command("reset_board"),
-  )],
+  reset_board: [
+    "Reset the board",
+    confirming(
+      "Reset the board?",
+      "The robot will move the pieces. Keep your hands clear.",
+      "Reset",
+      () => command("reset_board"),
+    ),
+  ],
 };
 
 export const offerButtons = (offers) =>
@@ -44,8 +55,17 @@ export function stopButton() {
 }
 
 export const promptCard = (prompt, send, extra) =>
-  h("section.notice.asking.stack", { "aria-label": "Question" },
+  h(
+    "section.notice.asking.stack",
+    { "aria-label": "Question" },
     h("strong", prompt.message),
     extra,
-    h("div.row.even", prompt.choices.map((choice) =>
-      button(sentence(choice.replaceAll("_", " ")), () => send("answer", { id: prompt.id, choice })))));
+    h(
+      "div.row.even",
+      prompt.choices.map((choice) =>
+        button(sentence(choice.replaceAll("_", " ")), () =>
+          send("answer", { id: prompt.id, choice }),
+        ),
+      ),
+    ),
+  );

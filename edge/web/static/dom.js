@@ -13,7 +13,8 @@ function build(create, selector, rest) {
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, ...rest);
 }
@@ -47,17 +48,25 @@ export const button = (label, action, kind = "") =>
   h(`button${kind}`, { type: "button", onclick: reporting(action) }, label);
 
 export const form = (action, ...children) =>
-  h("form.stack", {
-    onsubmit: reporting((event) => {
-      event.preventDefault();
-      return action(Object.fromEntries(new FormData(event.target)));
-    }),
-  }, children);
+  h(
+    "form.stack",
+    {
+      onsubmit: reporting((event) => {
+        event.preventDefault();
+        return action(Object.fromEntries(new FormData(event.target)));
+      }),
+    },
+    children,
+  );
 
 export const field = (label, input) => h("label.field", h("span", label), input);
 
 export const select = (attributes, options) =>
-  h("select", attributes, Object.entries(options).map(([value, text]) => h("option", { value }, text)));
+  h(
+    "select",
+    attributes,
+    Object.entries(options).map(([value, text]) => h("option", { value }, text)),
+  );
 
 export const card = (title, ...children) => h("section.card.stack", h("h2", title), children);
 
@@ -84,8 +93,12 @@ export function toast(text, kind = "good") {
 
 export function dialog(title, ...children) {
   const close = h("button.quiet", { "aria-label": "Close", onclick: () => element.close() }, "✕");
-  const element = h("dialog", { "aria-label": title, onclose: () => element.remove() },
-    h("header", h("h2", title), close), h("div.stack", children));
+  const element = h(
+    "dialog",
+    { "aria-label": title, onclose: () => element.remove() },
+    h("header", h("h2", title), close),
+    h("div.stack", children),
+  );
   document.body.append(element);
   element.showModal();
   return element;
@@ -97,7 +110,8 @@ export function choose(title, text, choices) {
     button(label, async () => {
       await action();
       box.close();
-    }));
+    }),
+  );
   const box = dialog(title, text && h("p.muted", text), h("div.row.even", buttons));
 }
 

@@ -19,19 +19,26 @@ async function showList(element, { game }) {
   const list = h("ul.listing");
   const more = button("Show older games", load);
   const all = button("Download all", async () =>
-    download("games.pgn", await (await request("/api/games.pgn")).blob()));
+    download("games.pgn", await (await request("/api/games.pgn")).blob()),
+  );
   let oldest = "";
 
   async function load() {
     const { games, has_more } = await get(`/api/games?before=${encodeURIComponent(oldest)}`);
     oldest = games.at(-1)?.game_id ?? oldest;
     more.hidden = !has_more;
-    list.append(...games.map((each) =>
-      h("li", h("a", { href: `#games/${encodeURIComponent(each.game_id)}` }, game.listing(each)))));
+    list.append(
+      ...games.map((each) =>
+        h("li", h("a", { href: `#games/${encodeURIComponent(each.game_id)}` }, game.listing(each))),
+      ),
+    );
   }
 
   await load();
   element.classList.add("column");
-  fill(element, h("div.row.apart", h("h2", "Games"), oldest && all),
-    oldest ? [list, more] : h("p.card.muted", "No games yet. Set up the pieces and make a move."));
+  fill(
+    element,
+    h("div.row.apart", h("h2", "Games"), oldest && all),
+    oldest ? [list, more] : h("p.card.muted", "No games yet. Set up the pieces and make a move."),
+  );
 }

@@ -47,14 +47,23 @@ else if (about.role === "spectator" || location.pathname === "/board") showWall(
 else showTabs(TABS[about.kind]);
 
 function showLock() {
-  const input = h("input", { name: "token", type: "password", required: true, autocomplete: "off" });
+  const input = h("input", {
+    name: "token",
+    type: "password",
+    required: true,
+    autocomplete: "off",
+  });
   const unlock = async ({ token }) => {
     keepToken(decodeURIComponent(token.trim().split("#token=").pop()));
     if ((await hello()).role !== "owner") throw new Error("That is not this table's token.");
     location.reload();
   };
   const how = h("p.muted", "Run ", h("code", "sudo tablesight link"), " on it, and open the link.");
-  const entry = form(unlock, field("Or paste the link or token", input), h("button.primary", "Open"));
+  const entry = form(
+    unlock,
+    field("Or paste the link or token", input),
+    h("button.primary", "Open"),
+  );
   fill(document.body, h("main.narrow", card("This table is private", how, entry)));
 }
 
@@ -66,8 +75,13 @@ function showWall() {
 
 function showTabs(tabs) {
   const links = Object.entries(tabs).map(([name, [label, , icon]]) =>
-    h("a", { href: `#${name}` },
-      svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: icon })), label));
+    h(
+      "a",
+      { href: `#${name}` },
+      svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: icon })),
+      label,
+    ),
+  );
   const stop = stopButton();
   const brand = h("h1", "Tablesight ", h("span.muted", about.name));
   fill(document.body, h("header.top", brand, h("nav", links), stop.element), offline, main);

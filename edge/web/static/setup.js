@@ -19,19 +19,31 @@ export function setupView({ about, game, signal }) {
 
   const corners = () => draft ?? sight.corners ?? UNPLACED;
   const handles = game.cornerNames.map((name, index) =>
-    handle(name, camera.element, () => corners().slice(2 * index, 2 * index + 2), (point) => {
-      const moved = [...corners()];
-      moved.splice(2 * index, 2, ...point.map((each) => Math.min(Math.max(each, -0.02), 1.02)));
-      edit(moved);
-    }));
-  const turn = button("Turn the board", () => edit([...corners().slice(2), ...corners().slice(0, 2)]));
+    handle(
+      name,
+      camera.element,
+      () => corners().slice(2 * index, 2 * index + 2),
+      (point) => {
+        const moved = [...corners()];
+        moved.splice(2 * index, 2, ...point.map((each) => Math.min(Math.max(each, -0.02), 1.02)));
+        edit(moved);
+      },
+    ),
+  );
+  const turn = button("Turn the board", () =>
+    edit([...corners().slice(2), ...corners().slice(0, 2)]),
+  );
   const undo = button("Undo", () => edit(null));
-  const save = button("Save", async () => {
-    await command("set_corners", { corners: draft });
-    sight = { corners: draft };
-    edit(null);
-    toast("Corners saved.");
-  }, ".primary");
+  const save = button(
+    "Save",
+    async () => {
+      await command("set_corners", { corners: draft });
+      sight = { corners: draft };
+      edit(null);
+      toast("Corners saved.");
+    },
+    ".primary",
+  );
 
   function edit(latest) {
     draft = latest;
@@ -42,18 +54,31 @@ export function setupView({ about, game, signal }) {
 
   camera.element.append(...handles.map((each) => each.element));
   const games = Object.fromEntries(about.games.map((name) => [name, sentence(name)]));
-  const element = h("div.split.aiming",
+  const element = h(
+    "div.split.aiming",
     h("div.notices", status),
-    h("div.stage.stack", camera.element, h("div.row.even", turn, undo, save), h("p.muted", game.aiming)),
-    h("div.side.stack",
+    h(
+      "div.stage.stack",
+      camera.element,
+      h("div.row.even", turn, undo, save),
+      h("p.muted", game.aiming),
+    ),
+    h(
+      "div.side.stack",
       settings.element,
-      card("Table", field("Game", select({ disabled: true }, games)), links)));
+      card("Table", field("Game", select({ disabled: true }, games)), links),
+    ),
+  );
 
   function update(state) {
     sight = state.sight;
     edit(draft);
     refill(status, statusLine(state), showStatus);
-    refill(links, state.parts.filter((part) => part.about !== "match"), showLinks);
+    refill(
+      links,
+      state.parts.filter((part) => part.about !== "match"),
+      showLinks,
+    );
     settings.update(state.table);
   }
 
@@ -64,9 +89,16 @@ export function setupView({ about, game, signal }) {
 const showLinks = (parts) =>
   parts.length
     ? parts.map(({ about, state, message }) =>
-        h(`li.${state === "ok" ? "good" : "warn"}`, h("i.dot"),
-          h("span", h("strong", LINK_NAMES[about] ?? sentence(about)), " ", message)))
-    : h("li.muted", "No links are set up. MQTT, Lichess, DGT and a robot are added in the config file.");
+        h(
+          `li.${state === "ok" ? "good" : "warn"}`,
+          h("i.dot"),
+          h("span", h("strong", LINK_NAMES[about] ?? sentence(about)), " ", message),
+        ),
+      )
+    : h(
+        "li.muted",
+        "No links are set up. MQTT, Lichess, DGT and a robot are added in the config file.",
+      );
 
 /** A corner to drag, or to nudge with the arrow keys. Points are fractions of the picture. */
 function handle(name, picture, where, moveTo) {
@@ -75,21 +107,26 @@ function handle(name, picture, where, moveTo) {
     const { left, top, width, height } = picture.getBoundingClientRect();
     return [(clientX - left) / width, (clientY - top) / height];
   };
-  const element = h("button.handle", {
-    "aria-label": `Corner ${name}`,
-    onpointerdown: (event) => {
-      element.setPointerCapture(event.pointerId);
-      grip = pointed(event).map((each, axis) => each - where()[axis]);
+  const element = h(
+    "button.handle",
+    {
+      "aria-label": `Corner ${name}`,
+      onpointerdown: (event) => {
+        element.setPointerCapture(event.pointerId);
+        grip = pointed(event).map((each, axis) => each - where()[axis]);
+      },
+      onpointermove: (event) =>
+        grip && moveTo(pointed(event).map((each, axis) => each - grip[axis])),
+      onlostpointercapture: () => (grip = null),
+      onkeydown: (event) => {
+        if (!STEPS[event.key]) return;
+        event.preventDefault();
+        const step = event.shiftKey ? 0.02 : 0.002;
+        moveTo(where().map((each, axis) => each + step * STEPS[event.key][axis]));
+      },
     },
-    onpointermove: (event) => grip && moveTo(pointed(event).map((each, axis) => each - grip[axis])),
-    onlostpointercapture: () => (grip = null),
-    onkeydown: (event) => {
-      if (!STEPS[event.key]) return;
-      event.preventDefault();
-      const step = event.shiftKey ? 0.02 : 0.002;
-      moveTo(where().map((each, axis) => each + step * STEPS[event.key][axis]));
-    },
-  }, h("span", name));
+    h("span", name),
+  );
   const place = () => {
     const [left, top] = where().map((each) => `${100 * Math.min(Math.max(each, -0.02), 1.02)}%`);
     Object.assign(element.style, { left, top });

@@ -9,17 +9,27 @@ export function tryView({ about, games, signal }) {
   const names = Object.fromEntries(about.games.map((name) => [name, sentence(name)]));
   const which = select({}, names);
   const input = h("input.unseen", {
-    type: "file", accept: "image/jpeg,image/png,image/webp,video/*", onchange: () => read(input.files[0]),
+    type: "file",
+    accept: "image/jpeg,image/png,image/webp,video/*",
+    onchange: () => read(input.files[0]),
   });
-  const target = h("label.drop", {
-    ondragover: (event) => event.preventDefault(),
-    ondrop: (event) => {
-      event.preventDefault();
-      read(event.dataTransfer.files[0]);
+  const target = h(
+    "label.drop",
+    {
+      ondragover: (event) => event.preventDefault(),
+      ondrop: (event) => {
+        event.preventDefault();
+        read(event.dataTransfer.files[0]);
+      },
     },
-  }, input, h("strong", "Choose a photo or a video"), h("span.muted",
-    `Photos up to ${photo.megabytes} MB and ${photo.megapixels} megapixels, videos up to ` +
-    `${video.megabytes} MB and 1080p. Nothing is kept.`));
+    input,
+    h("strong", "Choose a photo or a video"),
+    h(
+      "span.muted",
+      `Photos up to ${photo.megabytes} MB and ${photo.megapixels} megapixels, videos up to ` +
+        `${video.megabytes} MB and 1080p. Nothing is kept.`,
+    ),
+  );
   let job = null;
   signal.addEventListener("abort", () => job?.abort());
 
@@ -29,19 +39,32 @@ export function tryView({ about, games, signal }) {
     const mine = (job = new AbortController());
     const [bar, name, game] = [h("progress"), file.name, which.value];
     const title = h("h2.file", name);
-    fill(outcome, title, h("div.row", bar, button("Cancel", () => mine.abort())));
+    fill(
+      outcome,
+      title,
+      h(
+        "div.row",
+        bar,
+        button("Cancel", () => mine.abort()),
+      ),
+    );
     input.value = "";
     try {
       const { result, warning } = await upload(file, game, about.limits, mine.signal, bar);
       const shown = games[game].trial(result, { name, signal: mine.signal });
       fill(outcome, title, warning && h("p.notice.problem", warning), shown);
     } catch (error) {
-      const said = !mine.signal.aborted && [title, h("p.notice.problem", { role: "alert" }, error.message)];
+      const said = !mine.signal.aborted && [
+        title,
+        h("p.notice.problem", { role: "alert" }, error.message),
+      ];
       if (job === mine) fill(outcome, said);
     }
   }
 
-  return { element: h("div.stack", about.games.length > 1 && field("Game", which), target, outcome) };
+  return {
+    element: h("div.stack", about.games.length > 1 && field("Game", which), target, outcome),
+  };
 }
 
 async function upload(file, game, limits, signal, bar) {
@@ -49,10 +72,14 @@ async function upload(file, game, limits, signal, bar) {
   const kind = isPhoto ? "photo" : "video";
   const most = limits[kind].megabytes;
   if (file.size > most * 1e6) throw new Error(`A ${kind} may be up to ${most} MB.`);
-  const response = await request(`/api/try/${game}/${kind}`, { method: "POST", body: file, signal });
+  const response = await request(`/api/try/${game}/${kind}`, {
+    method: "POST",
+    body: file,
+    signal,
+  });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   const news = {};
-  for (let rest = "", piece; !(piece = await reader.read()).done; ) {
+  for (let rest = "", piece; !(piece = await reader.read()).done;) {
     const lines = (rest + piece.value).split("\n");
     rest = lines.pop();
     Object.assign(news, ...lines.filter(Boolean).map((line) => JSON.parse(line)));

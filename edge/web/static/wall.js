@@ -4,11 +4,17 @@ import { listIn, subscribe } from "./api.js";
 import { fill, h } from "./dom.js";
 
 const PAGE_MS = 15_000;
+const [GAP, SMALLEST] = [12, 175]; // pixels between tiles, and from one to the next
+const TILE_SHAPE = 0.77; // its width over its height
 
 export function wallView({ game, signal }) {
   const options = new URLSearchParams(location.search);
   const wanted = options.get("board");
-  const search = h("input", { type: "search", placeholder: "Find a player or board", oninput: show });
+  const search = h("input", {
+    type: "search",
+    placeholder: "Find a player or board",
+    oninput: show,
+  });
   const heading = h("h2");
   const top = h("div.row.apart", heading, search);
   const grid = h("div.tiles");
@@ -19,12 +25,15 @@ export function wallView({ game, signal }) {
   let boards = [];
 
   // Only the boards in sight are drawn, which is what makes 500 of them cheap.
-  const onScreen = new IntersectionObserver((entries) => {
-    for (const { target, isIntersecting } of entries) {
-      target.isInSight = isIntersecting;
-      if (isIntersecting) target.draw();
-    }
-  }, { rootMargin: "300px" });
+  const onScreen = new IntersectionObserver(
+    (entries) => {
+      for (const { target, isIntersecting } of entries) {
+        target.isInSight = isIntersecting;
+        if (isIntersecting) target.draw();
+      }
+    },
+    { rootMargin: "300px" },
+  );
 
   function addTile() {
     const link = h("a.tile");
@@ -41,7 +50,9 @@ export function wallView({ game, signal }) {
   }
 
   function show() {
-    const chosen = wanted ? boards.filter((each) => [String(each.board), each.table].includes(wanted)) : boards;
+    const chosen = wanted
+      ? boards.filter((each) => [String(each.board), each.table].includes(wanted))
+      : boards;
     const many = chosen.length > 1 ? chosen : [];
     nothing.hidden = chosen.length > 0;
     single.element.hidden = chosen.length !== 1;
@@ -49,7 +60,7 @@ export function wallView({ game, signal }) {
     search.hidden = many.length <= 8 || options.has("cycle");
     if (chosen.length === 1) single.update(chosen[0]);
     if (many.length) heading.textContent = game.title(many[0]) || `${many.length} boards`;
-    grid.dataset.size = many.length <= 4 ? "few" : many.length <= 12 ? "some" : "many";
+    if (many.length) fitToScreen(grid, many.length);
     while (tiles.length < many.length) addTile();
     while (tiles.length > many.length) tiles.pop().remove();
     tiles.forEach((tile, index) => {
@@ -61,6 +72,7 @@ export function wallView({ game, signal }) {
 
   search.ariaLabel = search.placeholder;
   document.documentElement.classList.toggle("overlay", options.has("overlay"));
+  addEventListener("resize", show, { signal });
   if (options.has("cycle")) setInterval(() => turnPage(tiles), PAGE_MS);
   show();
   subscribe("/api/boards", signal, (state) => {
@@ -68,6 +80,20 @@ export function wallView({ game, signal }) {
     show();
   });
   return { element };
+}
+
+/** The largest tiles with which all are on the screen; if those would be too small, it scrolls. */
+function fitToScreen(grid, count) {
+  const [width, height] = [grid.clientWidth + GAP, innerHeight - grid.offsetTop - GAP];
+  const pitchWith = (columns) =>
+    Math.min(width / columns, (height / Math.ceil(count / columns)) * TILE_SHAPE);
+  const most = Math.max(Math.floor(width / SMALLEST), 1);
+  const choices = Array.from({ length: most }, (_, index) => index + 1);
+  const best = choices.reduce((one, other) => (pitchWith(other) > pitchWith(one) ? other : one));
+  const [columns, pitch] =
+    pitchWith(best) < SMALLEST ? [most, width / most] : [best, pitchWith(best)];
+  grid.style.setProperty("--columns", columns);
+  grid.style.setProperty("--width", `${Math.floor(pitch) - GAP}px`);
 }
 
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();

@@ -1,36 +1,64 @@
 // The diagram. Pieces slide to their new squares.
 
 import { fill, h, svg } from "../dom.js";
-import { FILES, SQUARES, cellOf, codeOf, isWhitesTurn, nameOf, piecesOf, squaresOf } from "./notation.js";
+import {
+  FILES,
+  SQUARES,
+  cellOf,
+  codeOf,
+  isWhitesTurn,
+  nameOf,
+  piecesOf,
+  squaresOf,
+} from "./notation.js";
 
 const KEYS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -8, ArrowDown: 8 };
+const DARK_SQUARES = SQUARES.map(cellOf)
+  .filter(([x, y]) => (x + y) % 2)
+  .map((cell) => `M${cell}h1v1h-1z`)
+  .join("");
 
-export const pieceImage = (piece) => h("img.piece", { src: `/pieces/${codeOf(piece)}.svg`, alt: "", draggable: "false" });
+export const pieceImage = (piece) =>
+  h("img.piece", { src: `/pieces/${codeOf(piece)}.svg`, alt: "", draggable: "false" });
 
 /** With `onPick`, its squares are buttons. */
 export function diagram({ onPick, hasLabels = true } = {}) {
   const [marks, labels, men] = [h("div"), h("div.labels", { "aria-hidden": "true" }), h("div")];
   const arrows = svg("svg", { viewBox: "0 0 8 8" });
   const buttons = onPick ? squareButtons(onPick) : [];
-  const element = h("div.board", { role: onPick ? "group" : "img", "aria-label": "Chess board" },
-    marks, labels, men, arrows, onPick && h("div.squares", buttons));
+  const element = h(
+    "div.board",
+    { role: onPick ? "group" : "img", "aria-label": "Chess board" },
+    svg("svg", { viewBox: "0 0 8 8" }, svg("path.dark-squares", { d: DARK_SQUARES })),
+    marks,
+    labels,
+    men,
+    arrows,
+    onPick && h("div.squares", buttons),
+  );
   let standing = new Map(); // from a square to its piece and image
   let isFlipped = false;
 
   const cell = (square) => cellOf(square).map((each) => (isFlipped ? 7 - each : each));
 
   function at(square, child) {
-    child.style.translate = cell(square).map((each) => `${100 * each}%`).join(" ");
+    child.style.translate = cell(square)
+      .map((each) => `${100 * each}%`)
+      .join(" ");
     return child;
   }
 
   function place(pieces) {
-    const spare = [...standing].filter(([square, man]) => pieces.get(square) !== man.piece).map(([, man]) => man);
+    const spare = [...standing]
+      .filter(([square, man]) => pieces.get(square) !== man.piece)
+      .map(([, man]) => man);
     element.classList.toggle("sliding", spare.length <= 2); // not in a jump to another position
     const manFor = (square, piece) => {
       if (standing.get(square)?.piece === piece) return standing.get(square);
       const index = spare.findIndex((man) => man.piece === piece);
-      return index < 0 ? { piece, image: men.appendChild(pieceImage(piece)) } : spare.splice(index, 1)[0];
+      return index < 0
+        ? { piece, image: men.appendChild(pieceImage(piece)) }
+        : spare.splice(index, 1)[0];
     };
     standing = new Map([...pieces].map(([square, piece]) => [square, manFor(square, piece)]));
     for (const man of spare) man.image.remove();
@@ -42,16 +70,26 @@ export function diagram({ onPick, hasLabels = true } = {}) {
     isFlipped = flipped;
     const pieces = piecesOf(fen);
     const king = isWhitesTurn(fen) ? "K" : "k";
-    const check = /[+#]$/.test(san ?? "") ? SQUARES.filter((square) => pieces.get(square) === king) : [];
+    const check = /[+#]$/.test(san ?? "")
+      ? SQUARES.filter((square) => pieces.get(square) === king)
+      : [];
     element.dataset.placement = fen.split(" ")[0];
     place(pieces);
-    fill(marks, Object.entries({ last: squaresOf(uci), check, ...marked }).map(([kind, squares]) =>
-      squares.map((square) => at(square, h(`i.mark.${kind}`)))));
+    fill(
+      marks,
+      Object.entries({ last: squaresOf(uci), check, ...marked }).map(([kind, squares]) =>
+        squares.map((square) => at(square, h(`i.mark.${kind}`))),
+      ),
+    );
     fill(arrows, arrow && arrowBetween(...squaresOf(arrow).map(cell)));
     if (hasLabels) {
-      fill(labels,
+      fill(
+        labels,
         FILES.map((file) => at(file + (isFlipped ? 8 : 1), h("span.file", file))),
-        FILES.map((_, row) => at((isFlipped ? "h" : "a") + (row + 1), h("span.rank", String(row + 1)))));
+        FILES.map((_, row) =>
+          at((isFlipped ? "h" : "a") + (row + 1), h("span.rank", String(row + 1))),
+        ),
+      );
     }
     buttons.forEach((each, index) => {
       const square = SQUARES[index];
@@ -64,17 +102,19 @@ export function diagram({ onPick, hasLabels = true } = {}) {
 
 /** One stop for the Tab key; the arrow keys move between the squares. */
 function squareButtons(onPick) {
-  const buttons = SQUARES.map((square, index) => h("button", {
-    type: "button",
-    tabindex: square === "e4" ? 0 : -1,
-    onclick: () => onPick(square),
-    onfocus: () => buttons.forEach((each, other) => (each.tabIndex = other === index ? 0 : -1)),
-    onkeydown: (event) => {
-      if (!KEYS[event.key]) return;
-      event.preventDefault();
-      buttons[index + KEYS[event.key]]?.focus();
-    },
-  }));
+  const buttons = SQUARES.map((square, index) =>
+    h("button", {
+      type: "button",
+      tabindex: square === "e4" ? 0 : -1,
+      onclick: () => onPick(square),
+      onfocus: () => buttons.forEach((each, other) => (each.tabIndex = other === index ? 0 : -1)),
+      onkeydown: (event) => {
+        if (!KEYS[event.key]) return;
+        event.preventDefault();
+        buttons[index + KEYS[event.key]]?.focus();
+      },
+    }),
+  );
   return buttons;
 }
 

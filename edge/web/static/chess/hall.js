@@ -7,14 +7,19 @@ import { moveList } from "./moves.js";
 import { START, known, numbered, occasionOf, playersOf } from "./notation.js";
 import { positionOf, seatedBoard, standingOf } from "./seats.js";
 
-const sheetOf = (game) => ({ start_fen: game?.start_fen ?? START, plies: (game?.san ?? []).map((san) => ({ san })) });
-const lastMove = (game) => game?.last_move && numbered(game.start_fen, game.san.length, game.last_move);
+const sheetOf = (game) => ({
+  start_fen: game?.start_fen ?? START,
+  plies: (game?.san ?? []).map((san) => ({ san })),
+});
+const lastMove = (game) =>
+  game?.last_move && numbered(game.start_fen, game.san.length, game.last_move);
 
 export const names = ({ game, white, black }) =>
   playersOf({ White: white ?? game?.tags.White, Black: black ?? game?.tags.Black });
 
 /** A hall's round tags may hold the board too, as in 3.12. */
-export const title = ({ game }) => occasionOf({ ...game?.tags, Round: known(game?.tags.Round).split(".")[0] });
+export const title = ({ game }) =>
+  occasionOf({ ...game?.tags, Round: known(game?.tags.Round).split(".")[0] });
 
 export function tile() {
   const [board, number, last] = [seatedBoard({ hasLabels: false }), h("b"), h("span")];
@@ -38,7 +43,10 @@ export function feature({ isFlipped }) {
     fill(last, lastMove(game));
     fill(end, game?.result && verdict(game));
   };
-  return { element: h("div.feature", board.element, h("aside", heading, last, end, moves.element)), update };
+  return {
+    element: h("div.feature", board.element, h("aside", heading, last, end, moves.element)),
+    update,
+  };
 }
 
 export function desk(send, setResult) {
@@ -55,10 +63,17 @@ export function desk(send, setResult) {
   function update(latest) {
     table = latest;
     const [White, Black] = names(table);
-    board.show(positionOf(table.game), { ...standingOf(table.game), tags: { White, Black }, result: table.result });
+    board.show(positionOf(table.game), {
+      ...standingOf(table.game),
+      tags: { White, Black },
+      result: table.result,
+    });
     moves.show(sheetOf(table.game), ply());
     mends.update();
   }
 
-  return { element: h("div.bench", board.element, h("div.stack", mends.element, moves.element)), update };
+  return {
+    element: h("div.bench", board.element, h("div.stack", mends.element, moves.element)),
+    update,
+  };
 }

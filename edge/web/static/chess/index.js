@@ -12,5 +12,15 @@ export const chess = {
   aiming:
     "Show the whole board, from as high as you can. If the grid is off, drag each ring to the " +
     "outer corner of its square, with a1 at White's left hand. In a game, the pieces show which way round it is.",
-  desk, feature, listing, live, names, overlay, replay, setup, tile, title, trial,
+  desk,
+  feature,
+  listing,
+  live,
+  names,
+  overlay,
+  replay,
+  setup,
+  tile,
+  title,
+  trial,
 };

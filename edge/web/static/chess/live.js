@@ -60,8 +60,13 @@ export function live({ signal, say }) {
       show();
     }),
     side: [
-      h("section.card.sheet", h("div.row.apart", heading, back), moves.element, note,
-        stepper((by) => look(shownPly() + by), signal)),
+      h(
+        "section.card.sheet",
+        h("div.row.apart", heading, back),
+        moves.element,
+        note,
+        stepper((by) => look(shownPly() + by), signal),
+      ),
       mends.element,
     ],
     evidence: (prompt) => prompt.ply && stills(prompt.ply),
@@ -87,10 +92,17 @@ function* announcements(before, game) {
     yield told.length > game.moves.length ? "taken back" : `correction: ${inWords(game.last_move)}`;
   } else {
     const isNews = (_, at) => game.moves[told.length + at] !== earlier?.expected?.uci;
-    yield* game.san.slice(told.length).filter(isNews).slice(-2).map((san) => inWords(san));
+    yield* game.san
+      .slice(told.length)
+      .filter(isNews)
+      .slice(-2)
+      .map((san) => inWords(san));
   }
-  if (game.expected && game.expected.uci !== earlier?.expected?.uci) yield instruction(game.expected);
+  if (game.expected && game.expected.uci !== earlier?.expected?.uci)
+    yield instruction(game.expected);
   if (game.result && !earlier?.result) {
-    yield { "1-0": "White wins", "0-1": "Black wins", "1/2-1/2": "a draw" }[game.result] ?? "game over";
+    yield (
+      { "1-0": "White wins", "0-1": "Black wins", "1/2-1/2": "a draw" }[game.result] ?? "game over"
+    );
   }
 }

@@ -12,8 +12,11 @@ export function moveList(onPick) {
     const hadFocus = element.contains(document.activeElement);
     const isNew = refill(element, [start_fen, plies, doubtful, confirmed], () =>
       plies.length
-        ? rowsOf(start_fen, plies, (each, at) => moveButton(start_fen, each, at, { doubtful, confirmed, onPick }))
-        : h("li.muted.none", "No moves yet"));
+        ? rowsOf(start_fen, plies, (each, at) =>
+            moveButton(start_fen, each, at, { doubtful, confirmed, onPick }),
+          )
+        : h("li.muted.none", "No moves yet"),
+    );
     if (!isNew && ply === current) return;
     current = ply;
     element.querySelectorAll("button").forEach((each, index) => {
@@ -22,7 +25,9 @@ export function moveList(onPick) {
     });
     const chosen = element.querySelector("[aria-current]");
     if (hadFocus) chosen?.focus({ preventScroll: true });
-    requestAnimationFrame(() => (element.scrollTop = (chosen?.offsetTop ?? 0) - element.clientHeight / 2));
+    requestAnimationFrame(
+      () => (element.scrollTop = (chosen?.offsetTop ?? 0) - element.clientHeight / 2),
+    );
   }
 
   return { element, show };
@@ -32,19 +37,31 @@ function rowsOf(startFen, plies, render) {
   const rows = [];
   plies.forEach((each, index) => {
     const { number, isWhite } = turnOf(startFen, index + 1);
-    if (isWhite || !index) rows.push(h("li", h("span.muted", String(number)), !isWhite && h("span")));
+    if (isWhite || !index)
+      rows.push(h("li", h("span.muted", String(number)), !isWhite && h("span")));
     rows.at(-1).append(render(each, index + 1));
   });
   return rows;
 }
 
-function moveButton(startFen, { san, seconds, confidence, note }, ply, { doubtful, confirmed, onPick }) {
+function moveButton(
+  startFen,
+  { san, seconds, confidence, note },
+  ply,
+  { doubtful, confirmed, onPick },
+) {
   const isDoubtful = confidence != null && confidence < doubtful;
-  const remark = [isDoubtful && `${Math.floor(confidence * 100)}% sure`, note].filter(Boolean).join(". ");
+  const remark = [isDoubtful && `${Math.floor(confidence * 100)}% sure`, note]
+    .filter(Boolean)
+    .join(". ");
   const label = [numbered(startFen, ply, san), remark].filter(Boolean).join(", ");
-  return h(`button${ply > confirmed ? ".pending" : ""}`,
+  return h(
+    `button${ply > confirmed ? ".pending" : ""}`,
     { type: "button", "aria-label": label, title: remark || null, onclick: () => onPick(ply) },
-    h("b", san), remark && h("span.flag", isDoubtful ? "unsure" : "note"), h("time", duration(seconds)));
+    h("b", san),
+    remark && h("span.flag", isDoubtful ? "unsure" : "note"),
+    h("time", duration(seconds)),
+  );
 }
 
 /** `step` gets a number of plies to go on by. */
@@ -55,14 +72,23 @@ export function stepper(step, signal) {
     ArrowRight: ["Forward", 1, "›"],
     End: ["Last position", Infinity, "»"],
   };
-  addEventListener("keydown", (event) => {
-    const isTaken = event.altKey || event.metaKey || event.target.closest("input, select, dialog");
-    if (!steps[event.key] || isTaken) return;
-    event.preventDefault();
-    step(steps[event.key][1]);
-  }, { signal });
-  return h("div.row.even.stepper", Object.values(steps).map(([label, by, sign]) =>
-    h("button.quiet", { "aria-label": label, onclick: () => step(by) }, sign)));
+  addEventListener(
+    "keydown",
+    (event) => {
+      const isTaken =
+        event.altKey || event.metaKey || event.target.closest("input, select, dialog");
+      if (!steps[event.key] || isTaken) return;
+      event.preventDefault();
+      step(steps[event.key][1]);
+    },
+    { signal },
+  );
+  return h(
+    "div.row.even.stepper",
+    Object.values(steps).map(([label, by, sign]) =>
+      h("button.quiet", { "aria-label": label, onclick: () => step(by) }, sign),
+    ),
+  );
 }
 
 export const positionAt = ({ start_fen, plies }, ply) => plies[ply - 1] ?? { fen: start_fen };

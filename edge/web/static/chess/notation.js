@@ -6,7 +6,8 @@ export const SQUARES = [..."87654321"].flatMap((rank) => FILES.map((file) => fil
 export const KINDS = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
 
 export const isWhite = (piece) => piece < "a";
-export const nameOf = (piece) => `${isWhite(piece) ? "white" : "black"} ${KINDS[piece.toLowerCase()]}`;
+export const nameOf = (piece) =>
+  `${isWhite(piece) ? "white" : "black"} ${KINDS[piece.toLowerCase()]}`;
 export const codeOf = (piece) => (isWhite(piece) ? "w" : "b") + piece.toLowerCase();
 export const squaresOf = (uci) => (uci ? [uci.slice(0, 2), uci.slice(2, 4)] : []);
 export const isWhitesTurn = (fen) => fen.split(" ")[1] !== "b";
@@ -15,12 +16,21 @@ export const isWhitesTurn = (fen) => fen.split(" ")[1] !== "b";
 export const cellOf = (square) => [FILES.indexOf(square[0]), 8 - square[1]];
 
 export function piecesOf(fen) {
-  const cells = [...fen.split(" ")[0].replace(/\d/g, (run) => ".".repeat(run)).replaceAll("/", "")];
-  return new Map(SQUARES.map((square, at) => [square, cells[at]]).filter(([, piece]) => piece && piece !== "."));
+  const cells = [
+    ...fen
+      .split(" ")[0]
+      .replace(/\d/g, (run) => ".".repeat(run))
+      .replaceAll("/", ""),
+  ];
+  return new Map(
+    SQUARES.map((square, at) => [square, cells[at]]).filter(([, piece]) => piece && piece !== "."),
+  );
 }
 
 export function placementOf(pieces) {
-  const ranks = SQUARES.map((square) => pieces.get(square) ?? ".").join("").match(/.{8}/g);
+  const ranks = SQUARES.map((square) => pieces.get(square) ?? ".")
+    .join("")
+    .match(/.{8}/g);
   return ranks.join("/").replace(/\.+/g, (run) => run.length);
 }
 
@@ -38,10 +48,15 @@ export function numbered(startFen, ply, san) {
 /** `uci` adds the square that the piece leaves, for someone who has to make the move. */
 export function inWords(san, uci) {
   const ending = san.endsWith("#") ? ", checkmate" : san.endsWith("+") ? ", check" : "";
-  if (san.startsWith("O-O")) return `castles ${san.startsWith("O-O-O") ? "queenside" : "kingside"}${ending}`;
-  const [, kind = "p", from, takes, to, promotion] = san.match(/([KQRBN])?([a-h]?\d?)(x)?([a-h]\d)=?([QRBN])?/);
+  if (san.startsWith("O-O"))
+    return `castles ${san.startsWith("O-O-O") ? "queenside" : "kingside"}${ending}`;
+  const [, kind = "p", from, takes, to, promotion] = san.match(
+    /([KQRBN])?([a-h]?\d?)(x)?([a-h]\d)=?([QRBN])?/,
+  );
   const origin = uci ? `from ${uci.slice(0, 2)}` : from;
-  const words = [KINDS[kind.toLowerCase()], origin, takes ? "takes" : "to", to].filter(Boolean).join(" ");
+  const words = [KINDS[kind.toLowerCase()], origin, takes ? "takes" : "to", to]
+    .filter(Boolean)
+    .join(" ");
   return words + (promotion ? `, promotes to a ${KINDS[promotion.toLowerCase()]}` : "") + ending;
 }
 
@@ -52,11 +67,14 @@ export function duration(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-export const score = (result) => (result && result !== "*" ? result.replaceAll("1/2", "½").replace("-", "–") : "");
+export const score = (result) =>
+  result && result !== "*" ? result.replaceAll("1/2", "½").replace("-", "–") : "";
 
 export const known = (tag) => (tag && !/^[?.-]+$/.test(tag) ? tag : "");
 
 export const playersOf = (tags) => [known(tags?.White) || "White", known(tags?.Black) || "Black"];
 
 export const occasionOf = (tags) =>
-  [known(tags?.Event), known(tags?.Round) && `Round ${tags.Round.replace(/^round\s*/i, "")}`].filter(Boolean).join(" · ");
+  [known(tags?.Event), known(tags?.Round) && `Round ${tags.Round.replace(/^round\s*/i, "")}`]
+    .filter(Boolean)
+    .join(" · ");

@@ -6,7 +6,8 @@ import { known } from "./notation.js";
 
 export function setup() {
   const inputs = ["white", "black", "event", "round"].map((name) =>
-    h("input", { name, maxlength: 255, autocomplete: "off" }));
+    h("input", { name, maxlength: 255, autocomplete: "off" }),
+  );
   let isPlaying = false;
 
   async function save(values) {
@@ -18,9 +19,13 @@ export function setup() {
   // A default shows only in a field that the user has not typed in.
   function update({ game }) {
     isPlaying = Boolean(game && !game.result);
-    for (const input of inputs) input.defaultValue = isPlaying ? known(game.tags[sentence(input.name)]) : "";
+    for (const input of inputs)
+      input.defaultValue = isPlaying ? known(game.tags[sentence(input.name)]) : "";
   }
 
-  const fields = h("div.pairs", inputs.map((input) => field(sentence(input.name), input)));
+  const fields = h(
+    "div.pairs",
+    inputs.map((input) => field(sentence(input.name), input)),
+  );
   return { element: card("Players", form(save, fields, h("button", "Save names"))), update };
 }

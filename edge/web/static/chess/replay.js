@@ -9,8 +9,10 @@ const dateOf = (tag) => known(tag).replaceAll(".", "-");
 
 export function replay({ tags, parts, pgn }, { name, signal }) {
   const [board, moves, note] = [seatedBoard(), moveList(look), h("p.muted")];
-  const part = select({ "aria-label": "Part", hidden: parts.length < 2, onchange: () => look(0) },
-    parts.map((_, index) => `Part ${index + 1}`));
+  const part = select(
+    { "aria-label": "Part", hidden: parts.length < 2, onchange: () => look(0) },
+    parts.map((_, index) => `Part ${index + 1}`),
+  );
   let [ply, flipped, doubtful] = [0, false, 0];
 
   function look(wanted) {
@@ -26,11 +28,23 @@ export function replay({ tags, parts, pgn }, { name, signal }) {
     look(ply);
   };
   const title = [h("h2", occasionOf(tags) || "Moves"), h("p.muted", dateOf(tags.Date))];
-  const element = h("div.split.plain",
-    h("div.stage", board.element, stepper((by) => look(ply + by), signal)),
-    h("div.side.stack",
+  const element = h(
+    "div.split.plain",
+    h(
+      "div.stage",
+      board.element,
+      stepper((by) => look(ply + by), signal),
+    ),
+    h(
+      "div.side.stack",
       h("section.card.sheet", h("div.row.apart", h("div", title), part), moves.element, note),
-      h("div.row.even", button("Flip", flip), button("Download PGN", () => download(`${name}.pgn`, pgn), ".primary"))));
+      h(
+        "div.row.even",
+        button("Flip", flip),
+        button("Download PGN", () => download(`${name}.pgn`, pgn), ".primary"),
+      ),
+    ),
+  );
   look(0);
 
   /** Marks the moves with less confidence than that. */
@@ -42,8 +56,15 @@ export function replay({ tags, parts, pgn }, { name, signal }) {
 }
 
 export const listing = ({ white, black, date, plies, result }) => [
-  h("span.what",
+  h(
+    "span.what",
     h("strong", playersOf({ White: white, Black: black }).join(" – ")),
-    h("span.muted", [dateOf(date), plies > 2 ? `${Math.ceil(plies / 2)} moves` : "1 move"].filter(Boolean).join(" · "))),
+    h(
+      "span.muted",
+      [dateOf(date), plies > 2 ? `${Math.ceil(plies / 2)} moves` : "1 move"]
+        .filter(Boolean)
+        .join(" · "),
+    ),
+  ),
   h("span.result", score(result)),
 ];

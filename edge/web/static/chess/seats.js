@@ -36,4 +36,8 @@ const seat = ({ name, side, points, isToMove }) => [
 export const positionOf = (game) =>
   game ? { fen: game.fen, uci: game.moves.at(-1), san: game.last_move } : { fen: START };
 
-export const standingOf = (game) => ({ tags: game?.tags, result: game?.result, isLive: game && !game.result });
+export const standingOf = (game) => ({
+  tags: game?.tags,
+  result: game?.result,
+  isLive: game && !game.result,
+});

@@ -12,7 +12,11 @@ export function trial(result, options) {
   const slider = h("input", { type: "range", min: 0, max: 100, value: 80, oninput: update });
   const picture = drawnPicture("The upload, with its reading");
   if (result.picture) picture.image.src = result.picture;
-  const control = h("div.card.stack", field(["Mark what is less than ", amount, " sure"], slider), tally);
+  const control = h(
+    "div.card.stack",
+    field(["Mark what is less than ", amount, " sure"], slider),
+    tally,
+  );
   const shown = (result.games ? ofVideo : ofPhoto)(result, picture, control, options);
 
   function update() {
@@ -26,9 +30,16 @@ export function trial(result, options) {
 
 function ofPhoto(result, picture, control) {
   const board = diagram();
-  const fen = h("input.fen", { readonly: true, value: result.placement, onfocus: () => fen.select() });
-  const element = h("div.split.plain",
-    h("div.stage.stack", picture.element, control), h("div.side.stack", board.element, field("FEN", fen)));
+  const fen = h("input.fen", {
+    readonly: true,
+    value: result.placement,
+    onfocus: () => fen.select(),
+  });
+  const element = h(
+    "div.split.plain",
+    h("div.stage.stack", picture.element, control),
+    h("div.side.stack", board.element, field("FEN", fen)),
+  );
 
   function doubtBelow(confidence) {
     const unsure = SQUARES.filter((square) => result.confidences[square] < confidence);
@@ -44,10 +55,12 @@ function ofVideo(result, picture, control, options) {
   const replays = result.games.map((game) => replay(game, options));
   const plies = result.games.flatMap((game) => game.parts).flatMap((part) => part.plies);
   picture.draw(overlay(result));
-  const element = h("div.stack",
+  const element = h(
+    "div.stack",
     replays.length ? control : h("p.notice.problem", "A board was found, but no moves."),
     replays.map((each) => each.element),
-    result.picture && [h("h2", "The last view of the board"), picture.element]);
+    result.picture && [h("h2", "The last view of the board"), picture.element],
+  );
 
   function doubtBelow(confidence) {
     for (const each of replays) each.doubtBelow(confidence);
