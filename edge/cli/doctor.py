@@ -6,7 +6,7 @@ from argparse import Namespace
 from itertools import chain
 
 from edge.cli.settings import config_file, settings
-from edge.doctor import links, sight, system
+from edge.doctor import devices, links, sight, system
 from edge.doctor.bundle import write_bundle
 
 _log = logging.getLogger(__name__)
@@ -20,6 +20,12 @@ def main(options: Namespace) -> int:
         system.check_power(),
         sight.check_sight(config),
         links.check_broker(config),
+        links.check_lichess(config),
+        devices.check_ports(config),
+        devices.check_page(config),
+        devices.check_audio(config),
+        devices.check_engine(config),
+        devices.check_robot(config),
     ):
         print(json.dumps(vars(finding)) if options.json else finding, flush=True)
         findings.append(finding)

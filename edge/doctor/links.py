@@ -1,4 +1,4 @@
-"""Checks what the links need: the broker, the ports and sound."""
+"""Checks the servers that the links need: the broker and Lichess."""
 
 import secrets
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from queue import Empty, SimpleQueue
 from edge.config import Config
 from edge.doctor.finding import Finding
 from edge.errors import UsageError
+from edge.lichess.client import LichessError, shared_client
 from edge.links.broker import Broker
 
 PATIENCE_S = 8
@@ -30,3 +31,18 @@ def check_broker(config: Config) -> Iterator[Finding]:
     else:
         broker.stop()
     yield Finding("broker", "fail" if trouble else "ok", trouble or f"{broker.name} lets us in.")
+
+
+def check_lichess(config: Config) -> Iterator[Finding]:
+    lichess = config.lichess
+    if not (config.play.opponent == "lichess" or lichess.broadcast_round):
+        return
+    try:
+        account = shared_client(lichess.url, lichess.token).get("/api/account")
+    except LichessError as error:
+        yield Finding("lichess", "fail", str(error))
+        return
+    if account.get("title") == "BOT" and config.play.opponent == "lichess":
+        yield Finding("lichess", "fail", "That is a bot's token. Use a person's account.")
+    else:
+        yield Finding("lichess", "ok", f"The token is that of {account.get('username')!r:.40}.")

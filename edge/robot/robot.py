@@ -65,8 +65,9 @@ class Robot:
     ) -> None:
         settings.require("play")
         self._store, self._table, self._log, self._match = store, table, log, match
-        self._geometry = store.geometry(settings)
-        self._planner, self._guard = Planner(settings, self._geometry), Guard()
+        geometry = store.geometry(settings)
+        self._planner, self._guard = Planner(settings, geometry), Guard()
+        self._cover = Cover(geometry, settings.overhead)
         self._driver = make_driver(settings, self._verdict, mqtt)
         self.worker, self._asker = Worker(self._driver), Asker(NAME, log)
         self._errand, self._sexton = Errand(), Sexton(store, log.state.game)
@@ -185,7 +186,9 @@ class Robot:
 
     def _start(self, job: _Job) -> None:
         self._job, self._table.eye.is_alert = job, True
-        self._guard.cover = Cover(self._geometry, self._driver.settings.overhead)
+        self._guard.cover = self._cover
+        if job.game.expected:
+            self._cover.player = not job.game.board.turn
 
     def _attend(self, job: _Job, game: GameState) -> str:
         if not job.outcome.done():

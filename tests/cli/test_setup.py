@@ -18,6 +18,7 @@ from edge.storage import load
 from edge.vision.finder import Finder
 from tests.support import assert_refused, json_lines, main_line, of_type, pgn_games
 from tools.evaluate.processes import free_port, until
+from tools.lichess.server import Lichess
 
 
 @pytest.fixture
@@ -118,6 +119,26 @@ def test_doctor_names_each_fix(tablesight, tmp_path):
     }
     assert "Check that it runs" in findings["broker"]["message"]
     assert " ms" in findings["models"]["message"]
+
+
+def test_doctor_checks_what_the_links_need(tablesight, tmp_path, stills_folder):
+    with Lichess() as server:
+        (tmp_path / "c.toml").write_text(f"""
+            source = "{stills_folder}"
+            data_dir = "data"
+            web.listen = "127.0.0.1:{server.server_port}"
+            lichess = {{url = "{server.url}", token = "wrong", broadcast_round = "abcd1234"}}
+            dgt = {{port = "{tmp_path}/dgt", clock_port = "{tmp_path}/clock"}}
+            speech = {{say = "all", command = ["false"]}}
+            play = {{opponent = "engine", engine = "none-such"}}
+            robot.driver = "grbl"
+        """)
+        findings = json_lines(
+            tablesight("doctor", "--config", tmp_path / "c.toml", "--json").stdout
+        )
+    failed = {each["check"]: each["message"] for each in findings if each["verdict"] == "fail"}
+    assert failed.keys() == {"lichess", "ports", "page", "audio", "engine", "robot"}
+    assert "correct dgt.clock_port" in failed["ports"] and "grip_commands" in failed["robot"]
 
 
 def test_a_bundle_replays_the_game_and_holds_no_secret(
