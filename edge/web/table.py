@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import time
 from threading import Event
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ from edge.web.address import bind, is_moved, note_port, whereabouts
 
 if TYPE_CHECKING:
     from edge.web.live import Live
+
+LAST_S = 0.02  # the other links take each event first: nobody sees the page being that late
 
 _log = logging.getLogger(__name__)
 
@@ -70,6 +73,7 @@ class _Page:
         with server.running(app, self._listener) as call:
             self._announce(log)
             for _ in live.follow():
+                time.sleep(LAST_S)
                 call(live.feed.refresh)
 
     def _announce(self, log: EventLog) -> None:

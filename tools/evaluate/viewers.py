@@ -11,12 +11,13 @@ import random
 import socket
 import time
 from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import mean, median, stdev
 from tempfile import TemporaryDirectory
-from threading import Thread
 from typing import Any
 
 import aiohttp
@@ -28,7 +29,7 @@ from edge.cli.demo import RECORDING
 from edge.events import Move
 from edge.games.chess.game import ChessGame
 from edge.log import EventLog
-from tools.evaluate.processes import Running, free_port, until
+from tools.evaluate.processes import Running, free_port
 from tools.evaluate.stream import MjpegServer
 
 VIEWERS, WITH_CAMERA = 50, 5
@@ -64,36 +65,34 @@ def stalled_viewer(port: int) -> Iterator[None]:
         yield
 
 
-class _Visitors:
-    """Viewers, or someone who uploads the demo's video again and again."""
+def _visit(port: int, case: str) -> list[dict[int, float]]:
+    """Until the daemon goes. Gives the time at which each viewer got each ply."""
+    url = f"http://127.0.0.1:{port}/api"
+    times: list[dict[int, float]] = [{} for _ in range(VIEWERS - 1)]
 
-    def __init__(self, port: int, case: str) -> None:
-        self.seen: list[dict[int, float]] = [{} for _ in range(VIEWERS - 1)]  # when, by ply
-        self._url = f"http://127.0.0.1:{port}/api"
-        Thread(target=asyncio.run, args=(self._visit(case),), daemon=True).start()
-
-    async def _visit(self, case: str) -> None:
-        """Until the daemon goes."""
-        async with aiohttp.ClientSession(raise_for_status=True) as session:
-            if case == WATCHED:
-                jobs = [self._watch(session, seen) for seen in self.seen]
-                jobs += [self._repeat(session, "camera.jpg") for _ in range(WITH_CAMERA)]
-            else:
-                jobs = [self._repeat(session, "try/chess/video", RECORDING.read_bytes())]
-            with suppress(aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):
-                await asyncio.gather(*jobs)
-
-    async def _watch(self, session: aiohttp.ClientSession, seen: dict[int, float]) -> None:
-        async with session.ws_connect(f"{self._url}/live") as line:
+    async def watch(session: aiohttp.ClientSession, seen: dict[int, float]) -> None:
+        async with session.ws_connect(f"{url}/live") as line:
             async for message in line:
                 if game := json.loads(message.data).get("table", {}).get("game"):
                     seen.setdefault(len(game["moves"]), time.monotonic())
 
-    async def _repeat(self, session: aiohttp.ClientSession, path: str, body: bytes = b"") -> None:
+    async def repeat(session: aiohttp.ClientSession, path: str, body: bytes = b"") -> None:
         while True:
-            method = "POST" if body else "GET"
-            async with session.request(method, f"{self._url}/{path}", data=body) as answer:
+            async with session.request("POST" if body else "GET", url + path, data=body) as answer:
                 await answer.read()
+
+    async def visit() -> None:
+        async with aiohttp.ClientSession(raise_for_status=True) as session:
+            if case == WATCHED:
+                jobs = [watch(session, seen) for seen in times]
+                jobs += [repeat(session, "/camera.jpg") for _ in range(WITH_CAMERA)]
+            else:
+                jobs = [repeat(session, "/try/chess/video", RECORDING.read_bytes())]
+            with suppress(aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):
+                await asyncio.gather(*jobs)
+
+    asyncio.run(visit())
+    return times
 
 
 def _positions() -> list[Picture]:
@@ -105,7 +104,7 @@ def _positions() -> list[Picture]:
     return [next(frame for frame in frames if frame.t >= t).picture for t in times]
 
 
-def _play(case: str, positions: list[Picture], figures: Figures) -> None:
+def _play(case: str, positions: list[Picture], figures: Figures, outside: Executor) -> None:
     with ExitStack() as stack:
         camera, port = stack.enter_context(MjpegServer()), free_port()
         flags = ["--source", camera.url, "--data-dir", stack.enter_context(TemporaryDirectory())]
@@ -114,7 +113,7 @@ def _play(case: str, positions: list[Picture], figures: Figures) -> None:
         daemon.events = _Stamped()
         camera.show(positions[0])
         daemon.expect("game_started")
-        visitors = _Visitors(port, case) if case in (WATCHED, UPLOADING) else None
+        visitors = outside.submit(_visit, port, case) if case in (WATCHED, UPLOADING) else None
         if case == WATCHED:
             stack.enter_context(stalled_viewer(port))
         time.sleep(2)
@@ -125,12 +124,13 @@ def _play(case: str, positions: list[Picture], figures: Figures) -> None:
             shown = time.monotonic()
             told[ply] = daemon.expect("move", ply=ply)["arrived"]
             figures.delays.append(told[ply] - shown)
-        if visitors and case == WATCHED:
-            until(lambda: all(len(told) in seen for seen in visitors.seen))
-            figures.pushes += [max(s[ply] for s in visitors.seen) - t for ply, t in told.items()]
+        time.sleep(0.5)
         status = Path(f"/proc/{daemon.process.pid}/status").read_text()
         figures.megabytes.append(int(status.partition("VmHWM:")[2].split()[0]) / 1000)
         daemon.stop()
+    times = visitors.result() if visitors else []
+    if case == WATCHED:
+        figures.pushes += [max(seen[ply] for seen in times) - t for ply, t in told.items()]
 
 
 def main() -> None:
@@ -138,8 +138,11 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=4, help="for each case, taken in turn")
     games, positions = parser.parse_args().games, _positions()
     results = {case: Figures() for case in CASES}
-    for case in CASES * games:
-        _play(case, positions, results[case])
+    # In this process, the visitors' own work would hold up the stopwatch.
+    with ProcessPoolExecutor(1, get_context("spawn")) as outside:
+        outside.submit(int).result()
+        for case in CASES * games:
+            _play(case, positions, results[case], outside)
     for case, figures in results.items():
         delays = [1000 * each for each in figures.delays]
         print(

@@ -58,7 +58,7 @@ export function arbiterView({ game, signal }) {
   function show() {
     const calling = tables.filter(isCalling).length;
     const offline = tables.filter((each) => !each.online).length;
-    counts.textContent = `${tables.length} tables · ${calling} for the arbiter · ${offline} offline`;
+    counts.textContent = `${tables.length - offline} online · ${offline} offline · ${calling} for the arbiter`;
     const wanted = [...tables].sort((one, other) => urgency(one) - urgency(other)).map(rowOf);
     const isSame =
       wanted.length === list.children.length &&

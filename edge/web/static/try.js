@@ -63,7 +63,7 @@ export function tryView({ about, games, signal }) {
   }
 
   return {
-    element: h("div.stack", about.games.length > 1 && field("Game", which), target, outcome),
+    element: h("div.stack.trying", about.games.length > 1 && field("Game", which), target, outcome),
   };
 }
 
