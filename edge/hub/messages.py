@@ -91,8 +91,7 @@ def event_in(payload: bytes, table: str) -> tuple[Head, events.Event | None]:
     return head, event
 
 
-def summary_in(payload: bytes) -> Summary:
-    body = object_in(payload)
+def summary_in(body: dict[str, Any]) -> Summary:
     if isinstance(game := body.get("game"), dict):
         moves = " ".join(map(str, game["moves"])) if type(game.get("moves")) is list else None
         body["game"] = _known(GameSummary, {**game, "moves": moves})

@@ -119,10 +119,19 @@ def _pairings(records: Iterator[tuple[str, Mapping[str, str]]]) -> list[Pairing]
         for place in (f"board {number}", f"table {table or number}"):
             if (first := seen.setdefault((round_name, place), where)) != where:
                 raise ValueError(f"{where}: {place} is in {first} too; give each its own Board")
-        tags = {name: cells[name] for name in _TAGS if name in cells}
-        if not re.fullmatch(r"[\d?]{4}\.[\d?]{2}\.[\d?]{2}", tags.get("Date", "")):
-            tags.pop("Date", None)  # spreadsheets rewrite dates, and the table knows it anyway
-        found.append(Pairing(round_name, number, table or None, tags))
+        found.append(Pairing(round_name, number, table or None, _tags(cells)))
     if not found:
         raise ValueError("it holds no pairing with both a White and a Black")
     return found
+
+
+def _tags(cells: dict[str, str]) -> dict[str, str]:
+    """Spreadsheets rewrite numbers and dates. The table knows the date anyway."""
+    tags = {name: cells[name] for name in _TAGS if name in cells}
+    for name in [name for name in tags if name.endswith(("Elo", "FideId"))]:
+        tags[name] = re.sub(r"[.,]00?$|[.,' ]", "", tags[name])
+        if not tags[name].isdecimal():
+            del tags[name]
+    if not re.fullmatch(r"[\d?]{4}\.[\d?]{2}\.[\d?]{2}", tags.get("Date", "")):
+        tags.pop("Date", None)
+    return tags

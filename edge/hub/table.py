@@ -25,6 +25,7 @@ class Table:
         self._notes: dict[str, str] = {}  # the hub's own
         self._movers: tuple[Game | None, Game | None] = None, None
         self._seq = -1
+        self._is_in_step = False  # whether its state can hold nothing that its events did not
 
     @property
     def latest(self) -> Game | None:
@@ -40,6 +41,7 @@ class Table:
         self.is_online, game = True, None
         try:
             head, event = messages.event_in(payload, self.name)
+            self._is_in_step &= head.seq == self._seq + 1 and not isinstance(event, events.Status)
             self._seq = head.seq or self._seq
             if not isinstance(event, events.GameEvent):
                 self._hear(event)
@@ -51,7 +53,7 @@ class Table:
                 return None
             self._note(event, game)
         except ValueError as error:
-            self._notes["dropped"] = f"A message was dropped: {error}."
+            self._notes["dropped"], self._is_in_step = f"A message was dropped: {error}.", False
             if not (game and game.stray):
                 return None
         self.games[game.score.id] = game
@@ -60,7 +62,10 @@ class Table:
     def take_state(self, payload: bytes) -> Game | None:
         """Returns the game that it changed."""
         try:
-            state = messages.summary_in(payload)
+            body = messages.object_in(payload)
+            if self._is_in_step and body.get("seq") == self._seq:
+                return None
+            state = messages.summary_in(body)
             if state.seq >= self._seq:
                 self._problems = {text: text for text in state.problems[:MAX_NOTES]}
                 self._problems |= {None: state.message} if state.status in _TROUBLED else {}
@@ -73,7 +78,7 @@ class Table:
         except ValueError as error:
             self._notes["dropped"] = f"A state was dropped: {error}."
             return None
-        self.games[before.id] = game
+        self.games[before.id], self._is_in_step = game, state.seq == self._seq
         if game.seq == state.seq and not game.has_gap:
             self._notes.pop("dropped", None)
         return game if game.score != before else None

@@ -44,7 +44,9 @@ def test_a_short_gap_is_bridged_only_if_one_line_fits(room, table, lost):
 
 def test_a_state_mends_a_missed_end_and_an_old_one_undoes_nothing(room, table):
     room.play(table, "e4 e5")
-    old, _, _ = table.state(), table.move("Ke2"), table.end("0-1")
+    room.hear_state(table, old := table.state())
+    table.move("Ke2"), table.end("0-1")
+    room.hear(table, table.event("noise"))
     room.hear_state(table)
     room.hear_state(table, old)
     assert (room.lines(), room.tags("Result")) == ([table.moves], [("0-1",)])

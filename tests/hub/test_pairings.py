@@ -63,3 +63,9 @@ def test_a_wrong_file_is_refused_with_the_cause(read, content, cause):
 def test_a_table_finds_its_board(read, text, homes):
     round_ = Round("1", tuple(read(text)))
     assert {table: round_.home(table) for table in homes} == homes
+
+
+@pytest.mark.parametrize("rating", ["2105", "2 105", "2.105", "2,105", "2105.0"])
+def test_a_rating_is_its_digits(read, rating):
+    (pairing,) = read(f"White;Black;White Elo;Black Elo\na;b;{rating};unrated")
+    assert pairing.tags == {"White": "a", "Black": "b", "WhiteElo": "2105"}

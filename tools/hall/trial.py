@@ -1,5 +1,6 @@
 """One round through a real Mosquitto and the real hub, with a restart of each."""
 
+import os
 import random
 import re
 import time
@@ -69,7 +70,10 @@ def run(plan: Plan, mosquitto: str, folder: Path) -> dict[str, float]:
         )
         flags = ("--config", folder / "hub.toml", "--pairings", folder / "round.csv")
         links = ("--mqtt", broker.url, "--web", f"127.0.0.1:{port}")
-        with Running("hub", *flags, *links, env={"LICHESS_TOKEN": TOKEN}) as hub:
+        # In a session of its own, Linux does not count the tables' work against the hub's share.
+        with Running(
+            "hub", *flags, *links, env={"LICHESS_TOKEN": TOKEN}, through=["setsid"]
+        ) as hub:
             until(lambda: "is connected" in hub.errors and (folder / "games.pgn").exists())
             (watcher := Watcher(folder / "games.pgn")).start()
             began, sent = time.monotonic(), _play(plan, steps, broker, hub)
@@ -105,6 +109,7 @@ def run(plan: Plan, mosquitto: str, folder: Path) -> dict[str, float]:
             "longest s": waits[-1],
             # Since its restart, which two thirds of the moves came before.
             "hub's CPU ms a move": 10 * sum(map(int, ticks)) / (len(waits) / 3),
+            "load average": os.getloadavg()[0],
             "peak MB": int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024,
         }
 
