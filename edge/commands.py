@@ -10,7 +10,7 @@ from unicodedata import category
 
 from edge import values
 from edge.errors import CommandError
-from edge.events import Commanded
+from edge.events import Commanded, GameName
 from edge.shapes import build, nearest
 
 MAX_WAITING = 32
@@ -165,6 +165,12 @@ class SetGraveyard(Command):
             raise ValueError("slot is missing")
 
 
+@dataclass(frozen=True)
+class ChooseGame(Command):
+    name = "choose_game"
+    game: GameName
+
+
 def one_line(text: str) -> str:
     """Fit for a PGN tag, which holds no line break or other control character."""
     return " ".join("".join(" " if category(c) in ("Cc", "Cs") else c for c in text).split()) or "?"
@@ -206,4 +212,6 @@ class Inbox:
 
     def take(self) -> Iterator[tuple[Command, Future[None]]]:
         for _ in range(self._waiting.qsize()):
-            yield self._waiting.get_nowait()
+            command, outcome = self._waiting.get_nowait()
+            if outcome.set_running_or_notify_cancel():
+                yield command, outcome

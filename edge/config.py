@@ -4,11 +4,13 @@ import os
 import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from edge import values
 from edge.capture.settings import CameraSettings, is_live
 from edge.errors import UsageError
+from edge.events import GameName
+from edge.games.blackjack.settings import BlackjackSettings
 from edge.hub.settings import HubSettings
 from edge.identity import default_table_id
 from edge.lichess.settings import LichessSettings
@@ -39,7 +41,7 @@ class MqttSettings:
 @dataclass(frozen=True)
 class Config:
     source: str = field(default="picamera", repr=False)  # a URL may hold a password
-    game: Literal["chess"] = "chess"
+    game: GameName = "chess"
     table: Annotated[str, values.name] = field(default_factory=default_table_id)
     data_dir: Path | None = None
     corners: Annotated[tuple[float, ...], values.corners] | None = None
@@ -52,6 +54,7 @@ class Config:
     mqtt: MqttSettings = field(default_factory=MqttSettings)
     lichess: LichessSettings = field(default_factory=LichessSettings)
     webhook: WebhookSettings = field(default_factory=WebhookSettings)
+    blackjack: BlackjackSettings = field(default_factory=BlackjackSettings)
     play: PlaySettings = field(default_factory=PlaySettings)
     robot: RobotSettings = field(default_factory=RobotSettings)
     dgt: DgtSettings = field(default_factory=DgtSettings)
@@ -62,10 +65,17 @@ class Config:
     def __post_init__(self) -> None:
         if self.robot.driver == "mqtt" and not self.mqtt.url:
             raise ValueError('robot.driver = "mqtt" needs url under [mqtt]')
+        if self.game != "chess" and self.needs_chess:
+            raise ValueError(f"an opponent, a robot and a DGT port are for chess, not {self.game}")
+
+    @property
+    def needs_chess(self) -> bool:
+        return any((self.play.opponent, self.robot.driver, self.dgt.port, self.dgt.clock_port))
 
     @property
     def has_secrets(self) -> bool:
-        return any((self.mqtt.password, self.lichess.token, self.webhook.url, self.web.token))
+        webhook = self.webhook.url or self.webhook.signing_key
+        return any((self.mqtt.password, self.lichess.token, self.web.token, webhook))
 
     @property
     def folder(self) -> Path:

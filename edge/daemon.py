@@ -4,7 +4,7 @@ import logging
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,15 +18,17 @@ from edge.capture.settings import is_live
 from edge.capture.source import Frame, Outage
 from edge.commands import Inbox
 from edge.config import Config
+from edge.events import GameName
+from edge.games.catalogue import Chooser, tabletop_game
 from edge.games.chess.game import ChessGame, Setup
-from edge.games.protocol import Obeyer
+from edge.games.protocol import Game, Obeyer
 from edge.journal import Journal
-from edge.keepsakes import Keeper, remembered
+from edge.keepsakes import Choice, Keeper, chosen_game, remembered
 from edge.links.link import Link, following
 from edge.links.pgn_files import save_games
 from edge.log import EventLog
 from edge.service import Watchdog, today
-from edge.storage import DataDir
+from edge.storage import DataDir, save
 
 _log = logging.getLogger(__name__)
 
@@ -43,10 +45,12 @@ class Daemon:
         if self.folder:
             self.folder.claim()
         self.log = EventLog(config.table, Journal(self.folder.journal if self.folder else None))
-        setup = Setup(given, config.corners, tournament=config.tournament, name_game=_name_game)
-        if self.folder:
-            setup = remembered(setup, self.folder)
-        self.game = ChessGame(setup if self._recording else replace(setup, today=today))
+        self._given = given
+        self.chess: ChessGame | None = None  # while that is the game
+        name = config.game
+        if self.folder and not config.needs_chess:
+            name = chosen_game(name, self.folder)
+        self.game = Chooser(name, self._make_game, is_fixed=config.needs_chess)
         self.inbox, self.is_live = Inbox(), not self._recording
         self.links: list[Link] = []
         self.obeyers: list[Obeyer] = []
@@ -55,9 +59,7 @@ class Daemon:
         self._last: Frame | None = None
         if self.folder:
             self.links.append(partial(save_games, self.folder.games))
-            self.taps.append(
-                Keeper(self.folder, self.game, self.log, setup.calibration, config.keep_frames)
-            )
+            self.taps.append(Keeper(self.folder, lambda: self.chess, self.log, config.keep_frames))
 
     def serve(self, stop: Event, lingers: bool = True) -> None:
         """A game that is journaled stays open, for the next run to resume."""
@@ -79,6 +81,20 @@ class Daemon:
 
     def play(self, ticks: Iterable[Frame | Outage]) -> None:
         pipeline.play(self._tapped(ticks), self.game, self.log, self.inbox, self.obeyers)
+
+    def _make_game(self, name: GameName) -> Game:
+        config, self.chess = self.config, None
+        if self.folder and (name != config.game or self.folder.choice.exists()):
+            with suppress(OSError):  # the log reports a bad disk
+                save(Choice(name, config.game), self.folder.choice)
+        if name != "chess":
+            return tabletop_game(name, config.blackjack)
+        setup = Setup(
+            self._given, config.corners, tournament=config.tournament, name_game=_name_game
+        )
+        setup, self._given = remembered(setup, self.folder) if self.folder else setup, None
+        self.chess = ChessGame(setup if self._recording else replace(setup, today=today))
+        return self.chess
 
     def _watch(self, stop: Event) -> Iterator[Frame | Outage]:
         from edge.capture.live import watch

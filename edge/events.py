@@ -7,6 +7,9 @@ from typing import Any, ClassVar, Literal
 SCHEMA = 1
 YES, NO = YES_OR_NO = "yes", "no"
 
+Json = dict[str, Any]
+GameName = Literal["chess", "cards", "blackjack", "dice"]
+
 KINDS: dict[str, type["Event"]] = {}
 
 
@@ -54,6 +57,37 @@ class PromptClosed(Event):
 class Gesture(Event):
     event_type = "gesture"
     lifted: Literal["one_king", "both_kings"]
+
+
+@dataclass(frozen=True)
+class GameChosen(Event):
+    event_type = "game_chosen"
+    game: GameName
+
+
+@dataclass(frozen=True)
+class Cards(Event):
+    event_type = "cards"
+    cards: tuple[Json, ...]
+    dealt: tuple[str, ...]
+    taken: tuple[str, ...]
+    # Of blackjack only.
+    round: int | None = None
+    dealer: Json | None = None
+    hands: tuple[Json, ...] | None = None
+    advice: tuple[Json | None, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Roll(Event):
+    event_type = "roll"
+    dice: tuple[Json, ...]
+    total: int
+
+
+@dataclass(frozen=True)
+class RollsCleared(Event):
+    event_type = "rolls_cleared"
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,18 @@ class Journal:
         ids = self._column("SELECT game_id FROM games ORDER BY seq DESC LIMIT 1")
         return self.game(ids[0]) if ids else []
 
+    def tabletop(self) -> Iterator[Entry]:
+        """Every roll, and the latest cards."""
+        kinds = '{"event_type": "roll%', '{"event_type": "cards"%'
+        latest = self._entries(
+            "WHERE game_id IS NULL AND json LIKE ? ORDER BY seq DESC LIMIT 1", kinds[1]
+        )
+        query, seq = "WHERE game_id IS NULL AND json LIKE ? AND seq > ? ORDER BY seq LIMIT 1000", 0
+        while rolls := self._entries(query, kinds[0], seq):
+            seq = rolls[-1].seq
+            yield from rolls
+        yield from (entry for entry in latest if entry.seq > seq)
+
     def latest_status(self) -> Status | None:
         """Of the table, not of a link."""
         entries = self._entries("WHERE game_id IS NULL ORDER BY seq DESC LIMIT 1000")

@@ -5,7 +5,9 @@ import sqlite3
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
+from itertools import chain
 from threading import Condition
 
 from edge.events import Entry, Event, GameStarted, Status
@@ -27,8 +29,8 @@ class EventLog:
         self._numbering = Numbering(self._journal.path, self._journal.last_seq(), last_t)
         self.opened_at = self._numbering.seq  # this run's events come after it
         self.t = self._tried_t = self._numbering.t
-        game = reduce(State.after, self._journal.latest_game(), State()).game
-        self.state = State(self.opened_at, game)
+        past = chain(self._journal.latest_game(), self._journal.tabletop())
+        self.state = replace(reduce(State.after, past, State()), seq=self.opened_at, prompts=())
         self.is_closed = False
         self._unsaved: list[Entry] = []
         self._grown = Condition()

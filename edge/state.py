@@ -1,5 +1,6 @@
 """How things stand: a fold of the events. Links that act on the world act on this."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -78,6 +79,8 @@ class State:
     status: Status = Status("no_camera", "Starting.")  # noqa: RUF009
     parts: Mapping[str, Status] = field(default_factory=dict)  # by what each is about
     prompts: tuple[events.Prompt, ...] = ()  # those that are open, oldest first
+    shown: events.Cards | events.Roll | None = None
+    rolls: Mapping[tuple[str, int], int] = field(default_factory=dict)  # by kind and value
 
     @property
     def playing(self) -> GameState | None:
@@ -99,11 +102,24 @@ class State:
             case events.PromptClosed():
                 prompts = tuple(each for each in self.prompts if each.id != event.id)
                 return replace(state, prompts=prompts)
+            case events.Cards():
+                return replace(state, shown=event)
+            case events.Roll():
+                return replace(state, shown=event, rolls=Counter(self.rolls) + _thrown(event))
+            case events.RollsCleared():
+                return replace(state, rolls={})
+            case events.GameChosen():
+                return replace(state, shown=None)
             case events.GameStarted():
                 return replace(state, game=GameState(event, event.fen))
             case events.GameEvent() if self.game and event.game_id == self.game.id:
                 return replace(state, game=self.game.after(event))
         return state
+
+
+def _thrown(roll: events.Roll) -> Counter[tuple[str, int]]:
+    dice = (die for die in roll.dice if die["value"] is not None and not die["kept"])
+    return Counter(("d100" if die["percentile"] else die["type"], die["value"]) for die in dice)
 
 
 def shared_length(mine: Iterable[str], theirs: Iterable[str]) -> int:

@@ -45,6 +45,10 @@ class DataDir:
     def robot(self) -> Path:
         return self.root / "robot.json"
 
+    @property
+    def choice(self) -> Path:
+        return self.root / "game.json"
+
     def claim(self) -> None:
         """For this process alone, until it ends. A full or read-only disk is no obstacle."""
         try:

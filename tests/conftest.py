@@ -151,6 +151,13 @@ def bench(chess_set, tmp_path):
     return partial(Bench, chess_set, tmp_path)
 
 
+@pytest.fixture(scope="session")
+def cuttings(dev):
+    from tests.cloth import card_cuttings
+
+    return card_cuttings(dev)
+
+
 @pytest.fixture
 def stockfish(program):
     return program("stockfish")

@@ -8,6 +8,7 @@ from edge import values
 from edge.config import Config
 from edge.daemon import Daemon
 from edge.errors import UsageError
+from edge.games.chess.game import ChessGame
 from edge.public import table as public
 
 if TYPE_CHECKING:
@@ -21,7 +22,8 @@ _log = logging.getLogger(__name__)
 def assembled(config: Config, fen: str | None = None, acts: bool = False) -> Daemon:
     """A recording moves a robot or plays online only if it `acts`."""
     daemon = Daemon(config, values.fen(fen) if fen else None)
-    _add_play(daemon, acts or daemon.is_live)
+    if daemon.chess:
+        _add_play(daemon, daemon.chess, acts or daemon.is_live)
     _add_devices(daemon)
     if config.mqtt.url:
         from edge.links.mqtt import MqttLink
@@ -37,10 +39,10 @@ def assembled(config: Config, fen: str | None = None, acts: bool = False) -> Dae
 
 def _add_devices(daemon: Daemon) -> None:
     config, board = daemon.config, None
-    if config.dgt.port:
+    if config.dgt.port and daemon.chess:
         from edge.links.dgt import DgtLink
 
-        daemon.taps.append((board := DgtLink(daemon)).tap)
+        daemon.taps.append((board := DgtLink(daemon, daemon.chess)).tap)
         daemon.links.append(board.serve)
     if config.dgt.clock_port:
         from edge.links.dgt_clock import ClockLink
@@ -56,18 +58,18 @@ def _add_devices(daemon: Daemon) -> None:
         daemon.links.append(partial(speak, config.speech))
 
 
-def _add_play(daemon: Daemon, may_act: bool) -> None:
+def _add_play(daemon: Daemon, table: ChessGame, may_act: bool) -> None:
     config = daemon.config
     if not may_act and (config.robot.driver or config.play.opponent == "lichess"):
         _log.warning("a recording moves no robot and plays no one online without --act")
-    opponent = _opponent(daemon, may_act)
+    opponent = _opponent(daemon, table, may_act)
     if not (opponent or (may_act and config.robot.driver)):
         return
     from edge.match.gestures import Gestures
     from edge.match.match import Match
 
-    match = Match(opponent, daemon.game, daemon.log) if opponent else None
-    robot = _robot(daemon, match) if may_act and config.robot.driver else None
+    match = Match(opponent, table, daemon.log) if opponent else None
+    robot = _robot(daemon, table, match) if may_act and config.robot.driver else None
     players = [each for each in (robot, opponent) if each]
     gestures = Gestures(daemon.log, daemon.inbox, [each.menu for each in players])
     daemon.offers.update(*(each.offers for each in players))
@@ -78,16 +80,16 @@ def _add_play(daemon: Daemon, may_act: bool) -> None:
             daemon.obeyers.append(part)
 
 
-def _opponent(daemon: Daemon, may_act: bool) -> "Opponent | None":
+def _opponent(daemon: Daemon, table: ChessGame, may_act: bool) -> "Opponent | None":
     config = daemon.config
     if config.play.opponent == "remote":
         from edge.match.local import Remote
 
-        return Remote(config.play.colour, daemon.game)
+        return Remote(config.play.colour, table)
     if config.play.opponent == "engine":
         from edge.match.engine import Engine
 
-        daemon.links.append((engine := Engine(config.play, daemon.game)).serve)
+        daemon.links.append((engine := Engine(config.play, table)).serve)
         return engine
     if config.play.opponent == "lichess" and may_act:
         from edge.lichess.play import Lichess
@@ -97,7 +99,7 @@ def _opponent(daemon: Daemon, may_act: bool) -> "Opponent | None":
     return None
 
 
-def _robot(daemon: Daemon, match: "Match | None") -> "Robot":
+def _robot(daemon: Daemon, table: ChessGame, match: "Match | None") -> "Robot":
     from edge.robot.mqtt import transport_for
     from edge.robot.robot import Robot
     from edge.robot.store import RobotStore
@@ -105,7 +107,7 @@ def _robot(daemon: Daemon, match: "Match | None") -> "Robot":
 
     config, store = daemon.config, RobotStore(daemon.folder)
     try:
-        robot = Robot(config.robot, store, daemon.game, daemon.log, match, transport_for(config))
+        robot = Robot(config.robot, store, table, daemon.log, match, transport_for(config))
     except RobotError as error:
         raise UsageError(str(error)) from error
     daemon.links.append(robot.worker.serve)

@@ -4,9 +4,10 @@ import argparse
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from edge import values
+from edge.events import GameName
 from edge.web.settings import listen_address
 
 
@@ -32,7 +33,7 @@ def _without_password(source: str) -> None:
 
 _FLAGS: dict[str, dict[str, Any]] = {
     "--config": {"type": Path, "metavar": "FILE", "help": "settings in TOML; flags override them"},
-    "--game": {"choices": ["chess"], "help": "what is played"},
+    "--game": {"choices": get_args(GameName), "help": "what is played"},
     "--json": {"action": "store_true", "help": "print one JSON object a line"},
     "--corners": {
         "type": _checked(values.corners, _numbers),
@@ -87,8 +88,11 @@ _PLAY = "--game --fen --corners --fps --tournament --table --json"
 _TABLE = "--config --source --data-dir"
 _COMMANDS = {
     "demo": ("play a bundled, rendered game through the real daemon", "--json --web"),
-    "record": ("turn a recording into PGN", f"recording {_PLAY}"),
-    "read": ("print the position in each photo", "photos --game --corners --annotate --json"),
+    "record": ("turn a recording into PGN, cards or rolls", f"recording --config {_PLAY}"),
+    "read": (
+        "print what is on the table in each photo",
+        "photos --config --game --corners --annotate --json",
+    ),
     "run": ("follow a table and publish its events", f"{_TABLE} --mqtt --web --dgt --act {_PLAY}"),
     "calibrate": (
         "find the board, and advise on mounting and light",
@@ -105,6 +109,7 @@ _COMMANDS = {
         "join many tables into one live round",
         "order --config --mqtt --data-dir --web --pairings --round --json",
     ),
+    "rolls": ("show the dice's history and fairness", "--config --data-dir --json"),
     "games": ("list, show, export or delete games", "action games --config --data-dir --json"),
 }
 
@@ -115,7 +120,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(words: list[str]) -> argparse.Namespace:
-    parser = _Parser(prog="tablesight", description="Records chess from a camera over the board.")
+    parser = _Parser(prog="tablesight", description="Follows chess, cards and dice by camera.")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, (job, flags) in _COMMANDS.items():
         command = commands.add_parser(name, help=job, description=job)

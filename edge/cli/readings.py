@@ -2,17 +2,22 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import chess
 
 from edge.arrays import Picture
+from edge.cli.settings import rules_in
+from edge.games.blackjack.hands import hands_in, judged
+from edge.games.blackjack.settings import BlackjackSettings
+from edge.games.cards.game import cards_event
 from edge.games.cards.reader import CardReader, SeenCard
 from edge.games.chess.annotate import annotated
 from edge.games.chess.photo import PhotoReader
 from edge.games.dice.reader import DiceReader, SeenDie
+from edge.games.words import cards_line
 from edge.vision.captions import captioned
 
 
@@ -36,13 +41,24 @@ def _drawing(picture: Picture, things: Sequence[SeenCard | SeenDie]) -> Callable
 
 
 def cards_reading(reader: CardReader, picture: Picture) -> Reading:
-    cards = reader.read(picture)
+    return _cards(picture, reader.read(picture))
+
+
+def _cards(picture: Picture, cards: Sequence[SeenCard]) -> Reading:
     return Reading(
         {"cards": [card.to_json() for card in cards]},
         " ".join(map(str, cards)) or "no cards",
         [card.card for card in cards if not card.sure],
         _drawing(picture, cards),
     )
+
+
+def blackjack_reading(reader: CardReader, rules: BlackjackSettings, picture: Picture) -> Reading:
+    cards = reader.read(picture)
+    judgement = judged(*hands_in(cards, rules), rules)
+    plain = _cards(picture, cards)
+    line = cards_line(replace(cards_event((), cards), **judgement))
+    return replace(plain, fields=plain.fields | judgement, line=line)
 
 
 def dice_reading(reader: DiceReader, picture: Picture) -> Reading:
@@ -57,7 +73,9 @@ def dice_reading(reader: DiceReader, picture: Picture) -> Reading:
 
 
 def reader_for(options: Namespace) -> Callable[[Picture], Reading]:
-    if options.game in ("cards", "blackjack"):
+    if options.game == "blackjack":
+        return partial(blackjack_reading, CardReader(), rules_in(options))
+    if options.game == "cards":
         return partial(cards_reading, CardReader())
     if options.game == "dice":
         return partial(dice_reading, DiceReader())

@@ -1,4 +1,4 @@
-"""`tablesight record`: a recording in, PGN out, as fast as the machine allows."""
+"""`tablesight record`: a recording in, its games out, as fast as the machine allows."""
 
 from argparse import Namespace
 from itertools import takewhile
@@ -9,12 +9,16 @@ from tqdm import tqdm
 from edge import pipeline, values
 from edge.capture.recording import open_recording
 from edge.capture.settings import is_live
+from edge.cli.settings import rules_in
 from edge.cli.stopping import stop_on_signal
 from edge.errors import InputError, UsageError
 from edge.events import GameStarted, Status
+from edge.games.catalogue import tabletop_game
 from edge.games.chess.game import ChessGame, Setup
+from edge.games.dice.history import lines_of
+from edge.games.protocol import Game
 from edge.identity import default_table_id
-from edge.links.console import print_json, print_pgn
+from edge.links.console import print_json, print_pgn, print_play
 from edge.links.link import following
 from edge.log import EventLog
 
@@ -23,19 +27,34 @@ def main(options: Namespace) -> int:
     if is_live(options.recording):
         raise UsageError("record takes a file or a folder; for a camera, use `tablesight run`")
     source = open_recording(Path(options.recording), options.fps)
-    given = values.fen(options.fen) if options.fen else None
-    game = ChessGame(Setup(given, options.corners, tournament=options.tournament))
     log, stop = EventLog(options.table or default_table_id()), stop_on_signal()
+    is_chess = options.game in (None, "chess")
+    printer = print_json if options.json else print_pgn if is_chess else print_play
     with (
-        following(log, [print_json if options.json else print_pgn], stop, grace_s=None),
+        following(log, [printer], stop, grace_s=None),
         tqdm(source, total=source.length, unit=" frames", disable=None, leave=False) as frames,
     ):
-        pipeline.play_out(takewhile(lambda _: not stop.is_set(), frames), game, log)
+        pipeline.play_out(takewhile(lambda _: not stop.is_set(), frames), _game(options), log)
     if stop.is_set():
         raise KeyboardInterrupt
+    if is_chess:
+        _require_a_game(log, options)
+    elif log.state.rolls and not options.json:
+        print("", *lines_of(log.state.rolls), sep="\n")
+    return 0
+
+
+def _game(options: Namespace) -> Game:
+    if options.game not in (None, "chess"):
+        return tabletop_game(options.game, rules_in(options))
+    given = values.fen(options.fen) if options.fen else None
+    return ChessGame(Setup(given, options.corners, tournament=options.tournament))
+
+
+def _require_a_game(log: EventLog, options: Namespace) -> None:
     events = [entry.event for entry in log.follow()]
     if any(isinstance(event, GameStarted) for event in events):
-        return 0
+        return
     statuses = [event for event in events if isinstance(event, Status)]
     if all(status.state == "no_board" for status in statuses):
         cause = statuses[-1].message

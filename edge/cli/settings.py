@@ -6,6 +6,8 @@ from pathlib import Path
 
 from edge import config
 from edge.config import Config
+from edge.errors import UsageError
+from edge.games.blackjack.settings import BlackjackSettings
 
 
 def config_file(options: Namespace) -> Path | None:
@@ -27,4 +29,12 @@ def settings(options: Namespace) -> Config:
         given["web"] = replace(base.web, listen=address)
     if port := given.get("dgt"):
         given["dgt"] = replace(base.dgt, port=port)
-    return replace(base, **given)
+    try:
+        return replace(base, **given)
+    except ValueError as error:
+        raise UsageError(str(error)) from error
+
+
+def rules_in(options: Namespace) -> BlackjackSettings:
+    """For commands that need no other setting, and so no installed config."""
+    return config.load(options.config).blackjack if options.config else BlackjackSettings()

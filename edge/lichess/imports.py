@@ -1,11 +1,10 @@
 """Imports each finished game to Lichess."""
 
-import sys
-
 from edge import events
 from edge.lichess.client import Client, LichessError, RateLimitedError, RefusedError, shared_client
 from edge.lichess.settings import LichessSettings
 from edge.log import EventLog
+from edge.match.contest import LINK
 from edge.public.backoff import backoff
 from edge.public.delay import DelayedLog
 from edge.public.games import Games
@@ -27,7 +26,8 @@ def import_games(
             for game_id in [each for each in ended if is_late or ended[each] != "*"]:
                 board = games.board(game_id)
                 is_over = board and board.score.has_moves and board.score.result
-                if board and is_over and game_id not in games.ledger.imported:
+                is_there = game_id in games.ledger.imported or (board and LINK in board.score.tags)
+                if board and is_over and not is_there:
                     if not _import(client, board.pgn, name, log):
                         return
                     games.note_import(game_id)
@@ -51,6 +51,6 @@ def _import(client: Client, pgn: str, name: str, log: EventLog) -> bool:
             log.report(name, f"A game waits to be imported. {error}")
             failures += 1
             pause = error.seconds if isinstance(error, RateLimitedError) else backoff(failures)
-            log.wait(sys.maxsize, pause)
+            log.rest(pause)
             continue
         return True

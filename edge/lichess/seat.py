@@ -2,7 +2,6 @@
 
 import chess
 
-from edge.commands import one_line
 from edge.events import Status
 from edge.lichess.client import Client, LichessError, RefusedError
 from edge.lichess.online import Json, Online
@@ -60,7 +59,7 @@ class Seat:
         try:
             reply = self._client.post(f"/api/board/game/{self.game_id}/move/{move[0][-1]}")
             if "error" in reply:
-                raise RefusedError(200, one_line(str(reply["error"]))[:200])
+                raise RefusedError(200, self._client.quoted(reply["error"]))
         except RefusedError as error:
             self._log.tell(Status("warning", str(error)))
             self._refusals += 1

@@ -62,7 +62,9 @@ class Lasting:
                 self._report(f"{error} Trying again.")
                 wait = wait_after(error, wait)
             except (AttributeError, LookupError, TypeError, ValueError) as error:
-                self._report(f"Lichess sent what this table cannot follow: {str(error)[:80]}.")
+                self._report(
+                    f"Lichess sent what this table cannot follow: {self._client.quoted(error)}."
+                )
             self.is_up = False
             self._log.rest(wait)
             wait = min(2 * wait, LONGEST_WAIT_S)

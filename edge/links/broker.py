@@ -80,10 +80,10 @@ class Broker:
     def is_up(self) -> bool:
         return self._is_up
 
-    def publish(self, topic: str, payload: str, retain: bool = False) -> None:
+    def publish(self, topic: str, payload: str, retain: bool = False, qos: int = 1) -> None:
         """Dropped while the broker is away."""
         if self._is_up:
-            self._client.publish(topic, payload, qos=1, retain=retain)
+            self._client.publish(topic, payload, qos, retain)
 
     def deliver(self, topic: str, payload: str, retain: bool = False) -> None:
         """Returns once the broker has it, however long that takes. For one thread only."""

@@ -11,6 +11,7 @@ from edge import events
 from edge.commands import KINDS, Answer, Inbox
 from edge.events import Entry
 from edge.games.chess.pgn import games_in
+from edge.games.words import cards_line, roll_line
 from edge.log import EventLog
 
 _TYPED = "go", "stop", "reset_board", "play", "resign", "offer_draw", "ask_take_back"
@@ -81,6 +82,10 @@ def _describe(event: events.Event) -> str | None:
             return f"{after.fullmove_number - 1}... {event.san}"
         case events.ExpectedMove():
             return f"The opponent plays {event.san}"
+        case events.Cards():
+            return cards_line(event)
+        case events.Roll():
+            return roll_line(event)
         case events.Takeback():
             return f"Taken back to ply {len(event.moves)}"
         case events.Correction():

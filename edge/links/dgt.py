@@ -10,6 +10,7 @@ from edge.capture.source import Frame, Outage
 from edge.commands import OpponentMove
 from edge.daemon import Daemon
 from edge.errors import CommandError
+from edge.games.chess.game import ChessGame
 from edge.games.chess.mends import parse_move
 from edge.links.dgt_positions import Positions
 from edge.log import EventLog
@@ -22,8 +23,8 @@ POLL_S = 0.02
 
 
 class DgtLink:
-    def __init__(self, daemon: Daemon) -> None:
-        self._daemon, self._positions = daemon, Positions(daemon.game)
+    def __init__(self, daemon: Daemon, table: ChessGame) -> None:
+        self._daemon, self._table, self._positions = daemon, table, Positions(table)
         self._port = Port(str(daemon.config.dgt.port), BAUD, make_pty=True)
         self._due: deque[chess.BaseBoard] = deque(maxlen=64)
         self.times: Times | None = None  # from a real clock
@@ -52,7 +53,7 @@ class DgtLink:
             ply = len(game.moves) + 1
             self._daemon.inbox.submit(OpponentMove(move.uci(), ply, game_id=game.id))
         elif not self._daemon.config.play.opponent:
-            self._daemon.game.expect(move.uci())
+            self._table.expect(move.uci())
 
 
 def _move_in(sign: ClockText | Lights, board: chess.Board) -> chess.Move | None:

@@ -14,7 +14,7 @@ from edge.commands import Inbox
 from edge.config import Config
 from edge.errors import CommandError
 from edge.games.chess.pgn import Scoresheet
-from edge.games.chess.summary import summary
+from edge.games.summary import summary
 from edge.identity import default_table_id
 from edge.links import home_assistant
 from edge.links.broker import Broker

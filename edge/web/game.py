@@ -10,6 +10,7 @@ from edge.daemon import Daemon
 from edge.events import Entry
 from edge.state import State
 from edge.web.chess.page import ChessPage
+from edge.web.tabletop.page import TabletopPage
 
 
 class GamePage(Protocol):
@@ -28,4 +29,6 @@ class GamePage(Protocol):
     def routes(self) -> list[web.RouteDef]: ...
 
 
-PAGES: dict[str, Callable[[Daemon], GamePage]] = {"chess": ChessPage}
+def pages_of(daemon: Daemon) -> dict[str, GamePage]:
+    tabletop: dict[str, GamePage] = dict.fromkeys(("cards", "blackjack", "dice"), TabletopPage())
+    return {"chess": ChessPage(daemon), **tabletop}

@@ -27,7 +27,7 @@ def serving(config: Config, gallery: Gallery, desk: Desk) -> Iterator[None]:
     guard = Guard(config.web, token_for(config))
     about = {"kind": "hub", "name": "Hall"}
     routes = [*wall_routes(gallery, shown=slice(None)), *rules_routes(), *_desk_routes(desk)]
-    app = server.application(guard, about, routes)
+    app = server.application(guard, lambda: about, routes)
     with bind(config.web.listen) as listener, server.running(app, listener):
         _log.info("%s", whereabouts(config.web, listener.getsockname()[1]))
         yield

@@ -9,17 +9,21 @@ from edge.events import Commanded, Entry, Move, Status
 from edge.state import State
 from edge.web.camera import Camera
 from edge.web.feed import Feed
-from edge.web.game import PAGES
+from edge.web.game import GamePage, pages_of
 
 
 class Live:
     def __init__(self, daemon: Daemon) -> None:
-        self._daemon, self.page, self.camera = daemon, PAGES[daemon.config.game](daemon), Camera()
+        self._daemon, self.camera, self.pages = daemon, Camera(), pages_of(daemon)
         self.game_ids: list[str] = []  # of this run, if no folder keeps them
         self._remark = ""  # a passing warning, such as that two boards are in view
         self.feed = Feed(lambda: (self._latest[0].seq, self.page.sight()), self._read)
         self._catch_up(State())
         self._described: tuple[State, dict[str, Any]] | None = None
+
+    @property
+    def page(self) -> GamePage:
+        return self.pages[self._daemon.game.name]
 
     def tap(self, tick: Frame | Outage) -> None:
         self.page.tap(tick)
@@ -31,7 +35,7 @@ class Live:
         earlier = log.game(game.id) if (game := log.state.game) else []
         for entry in earlier:
             if entry.seq <= log.opened_at:
-                self.page.add(entry)
+                self.pages["chess"].add(entry)
         if (state := log.state).seq == log.opened_at:
             self._catch_up(state)
         for batch in log.batches(log.opened_at):
@@ -59,6 +63,7 @@ class Live:
         if not self._described or self._described[0] is not state:
             self._described = state, describe()
         return {
+            "game": self._daemon.game.name,
             "table": self._described[1],
             "parts": [vars(status) for status in state.parts.values()],
             "remark": self._remark,

@@ -1,5 +1,7 @@
 """Pictures at a size that suits a phone."""
 
+from base64 import b64encode
+
 import cv2
 
 from edge.arrays import Picture
@@ -17,3 +19,7 @@ def shrunk(picture: Picture, longer_side: int) -> Picture:
 
 def small_jpeg(picture: Picture, longer_side: int) -> bytes:
     return jpeg(shrunk(picture, longer_side), quality=78)
+
+
+def data_url(picture: Picture) -> str:
+    return f"data:image/jpeg;base64,{b64encode(small_jpeg(picture, 1280)).decode()}"

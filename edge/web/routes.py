@@ -1,12 +1,12 @@
 """Everything that a table serves."""
 
-from typing import get_args, get_type_hints
+from typing import get_args
 
 from aiohttp import web
 
 from edge import commands
-from edge.config import Config
 from edge.daemon import Daemon
+from edge.events import GameName
 from edge.public.gallery import Gallery
 from edge.web.bodies import arguments_of, outcome_of
 from edge.web.chess.routes import rules_routes
@@ -16,15 +16,14 @@ from edge.web.live import Live
 from edge.web.uploads import Uploads
 from edge.web.wall import wall_routes
 
-GAMES: tuple[str, ...] = get_args(get_type_hints(Config)["game"])
+GAMES: tuple[str, ...] = get_args(GameName)
 
 
 def about(daemon: Daemon) -> dict[str, object]:
-    config = daemon.config
     return {
         "kind": "table",
-        "name": config.table,
-        "game": config.game,
+        "name": daemon.config.table,
+        "game": daemon.game.name,
         "games": GAMES,
         "limits": {kind: vars(limit) for kind, limit in LIMITS.items()},
     }
@@ -41,7 +40,7 @@ def table_routes(daemon: Daemon, live: Live, gallery: Gallery) -> list[web.Route
         web.post("/api/commands/{name}", obey),
         web.post(f"/api/try/{{game:{'|'.join(GAMES)}}}/{{kind:photo|video}}", Uploads().take),
         *Library(daemon, live.game_ids).routes(),
-        *live.page.routes(),
+        *(route for page in live.pages.values() for route in page.routes()),
         *rules_routes(),
         *wall_routes(gallery, shown=slice(-1, None)),
     ]

@@ -29,14 +29,14 @@ class _HangUp(asyncio.Protocol):
 
 
 def application(
-    guard: Guard, about: Mapping[str, object], routes: Iterable[web.RouteDef]
+    guard: Guard, about: Callable[[], Mapping[str, object]], routes: Iterable[web.RouteDef]
 ) -> web.Application:
     """`about` tells the page what it is talking to."""
 
     @open_to("anyone")
     async def hello(request: web.Request) -> web.Response:
         role = guard.role_of(request)
-        return web.json_response({"role": role, **(about if role == "owner" else {})})
+        return web.json_response({"role": role, **(about() if role == "owner" else {})})
 
     app = web.Application(middlewares=[guard.admit])
     app.on_response_prepare.append(add_headers)

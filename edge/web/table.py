@@ -3,6 +3,7 @@
 import logging
 import socket
 import time
+from functools import partial
 from threading import Event
 from typing import TYPE_CHECKING
 
@@ -68,7 +69,9 @@ class _Page:
 
         daemon, live = self._daemon, Live(self._daemon)
         guard = Guard(daemon.config.web, self._token)
-        app = server.application(guard, about(daemon), table_routes(daemon, live, self._gallery))
+        app = server.application(
+            guard, partial(about, daemon), table_routes(daemon, live, self._gallery)
+        )
         self._live = live
         with server.running(app, self._listener) as call:
             self._announce(log)

@@ -4,8 +4,9 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from edge.errors import InputError
 from edge.web.limits import LIMITS
 
 if TYPE_CHECKING:
+    from edge.arrays import Picture
     from edge.capture.source import Frame
 
 UPLOAD = Path("/dev/stdin")
@@ -33,8 +35,15 @@ def main(game: str, kind: str) -> None:
     from edge.capture.photos import load_photo
     from edge.web.chess import trial as chess
     from edge.web.pictures import shrunk
+    from edge.web.tabletop import trial as tabletop
 
-    read_photo, read_video = {"chess": (chess.read_photo, chess.read_video)}[game]
+    read_photo: Callable[[Picture], object] = chess.read_photo
+    read_video: Callable[[Iterator[Frame]], object] = chess.read_video
+    if game != "chess":
+        read_photo, read_video = (
+            partial(tabletop.read_photo, game),
+            partial(tabletop.read_video, game),
+        )
     try:
         if kind == "photo":
             _say(result=read_photo(shrunk(load_photo(UPLOAD), LONGER_SIDE)))

@@ -84,7 +84,7 @@ def test_gestures_change_sides_take_back_and_resign(bench):
         table.nods()
         assert table.game.moves == ("d2d4",)
         table.wait(3)
-        assert table.daemon.game.hint == "Move the black pawn from d5 to d7."
+        assert table.daemon.chess.hint == "Move the black pawn from d5 to d7."
         table.takes_back()
         table.plays("Nf6")
         table.nods()

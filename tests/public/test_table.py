@@ -6,7 +6,7 @@ import chess
 import pytest
 
 from edge import events
-from edge.games.chess.summary import summary
+from edge.games.summary import summary
 from edge.lichess import client
 from edge.public.settings import WebhookSettings
 from tests.support import main_line, pgn_games

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from edge import events
 from edge.config import Config
 from edge.errors import CommandError
-from edge.games.chess.summary import summary
+from edge.games.summary import summary
 from edge.state import GameState, State
 from edge.web.hub import serving
 from edge.web.settings import WebSettings

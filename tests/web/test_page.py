@@ -60,7 +60,7 @@ def test_watching_a_game(page, table, demo_moves):
 def test_dragging_a_corner_and_turning_the_board(page, table):
     page.goto(f"{table.url}/#setup")
     expect(page.locator(".picture .badge")).to_have_count(32)
-    found = corners_of(table.daemon.game.grid, (640, 480))
+    found = corners_of(table.daemon.chess.grid, (640, 480))
     frame = page.locator(".picture").bounding_box()
     x, y = frame["x"] + found[2] * frame["width"], frame["y"] + found[3] * frame["height"]
     page.mouse.move(x + 5, y + 5)
@@ -75,7 +75,7 @@ def test_dragging_a_corner_and_turning_the_board(page, table):
     assert name == "set_corners"
     turned = [*h1, *found[4:], found[0] + 0.02, found[1]]
     assert arguments["corners"] == pytest.approx(turned, abs=0.004)
-    until(lambda: table.daemon.game.eye.was_chosen)
+    until(lambda: table.daemon.chess.eye.was_chosen)
 
 
 def test_mending_reaches_the_saved_game(page, table, demo_moves, tmp_path):

@@ -6,7 +6,7 @@ from typing import Any
 import chess
 import numpy as np
 
-from edge.arrays import Ints, Picture
+from edge.arrays import Floats, Ints, Picture
 from edge.errors import InputError
 from edge.games.chess.calibration import grid_in
 from edge.games.chess.decoding import board_of, decode
@@ -28,7 +28,11 @@ class Photo:
     picture: Picture
     grid: Grid  # oriented
     contents: Ints
-    uncertain: list[chess.Square]
+    confidences: Floats
+
+    @property
+    def uncertain(self) -> list[chess.Square]:
+        return list(map(int, np.flatnonzero(self.confidences < CERTAIN)))
 
     @property
     def board(self) -> chess.Board:
@@ -63,7 +67,7 @@ class PhotoReader:
             grid, reading = grid.turned(quarters), reading.turned(quarters)
         contents = decode(reading)
         chances = by_square(reading.chances)[SQUARES, contents] * (1 - by_square(reading.hidden))
-        return Photo(picture, grid, contents, np.flatnonzero(chances < CERTAIN).tolist())
+        return Photo(picture, grid, contents, chances)
 
     def _read_twice(self, grid: Grid, picture: Picture) -> Reading:
         quarters = int(self._reader.rate_turns(grid, picture).argmax())

@@ -1,29 +1,18 @@
-"""A table's state as plain data, for MQTT and the web page."""
+"""A game as plain data, for MQTT and the web page."""
 
 from functools import lru_cache
 from typing import Any
 
 import chess
 
-from edge.state import GameState, State
-
-
-def summary(state: State) -> dict[str, Any]:
-    return {
-        "seq": state.seq,
-        "status": state.status.state,
-        "message": state.status.message,
-        "problems": state.problems,
-        "prompts": [vars(prompt) for prompt in state.prompts],
-        "game": state.game and _game(state.game),
-    }
+from edge.state import GameState
 
 
 def san_of(game: GameState) -> tuple[str, ...]:
     return _san(game.start_fen, game.board.chess960, game.moves)
 
 
-def _game(game: GameState) -> dict[str, Any]:
+def game_summary(game: GameState) -> dict[str, Any]:
     san = san_of(game)
     return {
         "game_id": game.id,

@@ -13,8 +13,8 @@ from edge.capture.source import Frame, Outage
 from edge.daemon import Daemon
 from edge.events import Entry
 from edge.games.chess.calibration import corners_of
-from edge.games.chess.summary import summary
 from edge.games.chess.view import View
+from edge.games.summary import summary
 from edge.state import State
 from edge.vision.grid import Grid
 from edge.web.chess.plies import Sheet, plies_of
@@ -32,7 +32,7 @@ class _Glance(NamedTuple):
 
 class ChessPage:
     def __init__(self, daemon: Daemon) -> None:
-        self._game, self._log = daemon.game, daemon.log
+        self._daemon, self._log = daemon, daemon.log
         self._sheet, self._stills, self._glance = Sheet(), Stills(), _Glance()
         self._doubted: int | None = None  # a ply whose pictures are still to be kept
 
@@ -59,7 +59,8 @@ class ChessPage:
         return describe
 
     def tap(self, tick: Frame | Outage) -> None:
-        game = self._game
+        if not (game := self._daemon.chess):
+            return
         if isinstance(tick, Frame):
             self._stills.tap(tick, self._log.state, game)
         if isinstance(tick, Frame) and game.eye.sees_board:

@@ -1,6 +1,5 @@
 """Reads an uploaded photo or video of chess, with the confidences that the page's slider needs."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,29 +10,18 @@ from edge.arrays import Picture
 from edge.capture.source import Frame
 from edge.errors import InputError
 from edge.games.chess.calibration import corners_of
-from edge.games.chess.evidence import SQUARES, by_square
 from edge.games.chess.game import ChessGame
 from edge.games.chess.pgn import games_in
-from edge.games.chess.photo import Photo, PhotoReader
+from edge.games.chess.photo import PhotoReader
 from edge.log import EventLog
 from edge.vision.grid import Grid
 from edge.web.chess.plies import replay_of
-from edge.web.pictures import small_jpeg
-
-LONGER_SIDE = 1280
-
-
-class _Reader(PhotoReader):
-    def confidences(self, photo: Photo) -> list[float]:
-        reading = self._read_twice(photo.grid, photo.picture)
-        chances = by_square(reading.chances)[SQUARES, photo.contents]
-        return list(map(float, chances * (1 - by_square(reading.hidden))))
+from edge.web.pictures import data_url
 
 
 def read_photo(picture: Picture) -> dict[str, Any]:
-    reader = _Reader()
-    photo = reader.read(picture)
-    confidences = dict(zip(chess.SQUARE_NAMES, reader.confidences(photo), strict=True))
+    photo = PhotoReader().read(picture)
+    confidences = dict(zip(chess.SQUARE_NAMES, map(float, photo.confidences), strict=True))
     return {**_annotated(picture, photo.grid, photo.board), "confidences": confidences}
 
 
@@ -63,7 +51,7 @@ def read_video(frames: Iterable[Frame]) -> dict[str, Any]:
 def _annotated(picture: Picture, grid: Grid, board: chess.BaseBoard) -> dict[str, Any]:
     height, width = picture.shape[:2]
     return {
-        "picture": f"data:image/jpeg;base64,{b64encode(small_jpeg(picture, LONGER_SIDE)).decode()}",
+        "picture": data_url(picture),
         "corners": corners_of(grid, (width, height)),
         "placement": board.board_fen(),
     }

@@ -39,7 +39,7 @@ export function liveView({ game, signal }) {
     toggle("Camera", "camera", (isOn) => (camera.element.hidden = !isOn)),
     window.speechSynthesis && toggle("Speak moves", "speak", (isOn) => (speaks = isOn)),
     play.switches,
-    h("a.chip", { href: "/board", target: "_blank" }, "Wall view"),
+    game.tile && h("a.chip", { href: "/board", target: "_blank" }, "Wall view"),
   );
 
   const element = h(
@@ -63,7 +63,7 @@ export function liveView({ game, signal }) {
       open.map((prompt) => promptCard(prompt, command, play.evidence(prompt))),
     );
     refill(offers, state.offers, offerButtons);
-    camera.draw(game.overlay(sight));
+    camera.draw(game.overlay(sight, table));
     play.update(table, sight);
   }
 

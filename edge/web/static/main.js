@@ -8,17 +8,18 @@ import { card, field, fill, form, h, svg } from "./dom.js";
 import { libraryView } from "./library.js";
 import { liveView } from "./live.js";
 import { setupView } from "./setup.js";
+import { blackjack, cards, dice } from "./tabletop/index.js";
 import { tryView } from "./try.js";
 import { wallView } from "./wall.js";
 
-const GAMES = { chess };
+const GAMES = { chess, cards, blackjack, dice };
 
 // A view takes a context, and returns its element and perhaps an `update` for the table's state.
 const TABS = {
   table: {
     live: ["Live", liveView, "M4 4h16v16H4zM4 12h16M12 4v16"],
     setup: ["Set-up", setupView, "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5M12 9a3 3 0 1 0 .01 0"],
-    games: ["Games", libraryView, "M5 6h14M5 12h14M5 18h9"],
+    games: ["Games", (context) => libraryView({ ...context, game: chess }), "M5 6h14M5 12h14M5 18h9"],
     try: ["Try", tryView, "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5"],
   },
   hub: {
@@ -68,7 +69,7 @@ function showLock() {
 }
 
 function showWall() {
-  const view = wallView({ ...context, signal: new AbortController().signal });
+  const view = wallView({ ...context, game: chess, signal: new AbortController().signal });
   document.body.classList.add("bare");
   fill(document.body, offline, fill(main, view.element));
 }
@@ -105,6 +106,7 @@ function showTabs(tabs) {
   route();
   if (about.kind !== "table") return;
   subscribe("/api/live", new AbortController().signal, (latest) => {
+    if (latest.game !== about.game) return location.reload();
     state = latest;
     stop.update(state);
     view.update?.(state);

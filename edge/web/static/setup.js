@@ -2,7 +2,7 @@
 
 import { command } from "./api.js";
 import { cameraPicture } from "./camera.js";
-import { button, card, field, h, refill, select, sentence, toast } from "./dom.js";
+import { button, card, field, h, refill, reporting, select, sentence, toast } from "./dom.js";
 import { showStatus, statusLine } from "./live.js";
 
 const UNPLACED = [0.25, 0.8, 0.75, 0.8, 0.75, 0.2, 0.25, 0.2];
@@ -15,6 +15,7 @@ export function setupView({ about, game, signal }) {
   const links = h("ul.links");
   const settings = game.setup();
   let sight = {};
+  let table = null;
   let draft = null; // the corners as the user has them, until they are saved
 
   const corners = () => draft ?? sight.corners ?? UNPLACED;
@@ -49,29 +50,36 @@ export function setupView({ about, game, signal }) {
     draft = latest;
     save.disabled = undo.disabled = !draft;
     for (const each of handles) each.place();
-    camera.draw(game.overlay(draft ? { corners: draft } : sight));
+    camera.draw(game.overlay(draft ? { corners: draft } : sight, table));
   }
 
   camera.element.append(...handles.map((each) => each.element));
   const games = Object.fromEntries(about.games.map((name) => [name, sentence(name)]));
+  const choose = async () => {
+    const game = choice.value;
+    choice.value = about.game; // the page is loaded afresh once the table has changed
+    await command("choose_game", { game });
+  };
+  const choice = select({ onchange: reporting(choose) }, games);
+  choice.value = about.game;
   const element = h(
     "div.split.aiming",
     h("div.notices", status),
     h(
       "div.stage.stack",
       camera.element,
-      h("div.row.even", turn, undo, save),
+      handles.length > 0 && h("div.row.even", turn, undo, save),
       h("p.muted", game.aiming),
     ),
     h(
       "div.side.stack",
       settings.element,
-      card("Table", field("Game", select({ disabled: true }, games)), links),
+      card("Table", field("Game", choice), links),
     ),
   );
 
   function update(state) {
-    sight = state.sight;
+    ({ sight, table } = state);
     edit(draft);
     refill(status, statusLine(state), showStatus);
     refill(

@@ -8,6 +8,7 @@ export function tryView({ about, games, signal }) {
   const outcome = h("div.stack");
   const names = Object.fromEntries(about.games.map((name) => [name, sentence(name)]));
   const which = select({}, names);
+  which.value = about.game;
   const input = h("input.unseen", {
     type: "file",
     accept: "image/jpeg,image/png,image/webp,video/*",

@@ -1,0 +1,54 @@
+"""The games, and a table that can change from one to another. Each is loaded when it is chosen."""
+
+from collections.abc import Callable
+
+from edge.capture.source import Frame
+from edge.commands import ChooseGame, Command
+from edge.errors import CommandError
+from edge.events import Event, GameChosen, GameName, PromptClosed
+from edge.games.blackjack.settings import BlackjackSettings
+from edge.games.protocol import Game
+from edge.state import State
+
+
+def tabletop_game(name: str, rules: BlackjackSettings) -> Game:
+    """Any game but chess."""
+    if name == "dice":
+        from edge.games.dice.game import DiceGame
+
+        return DiceGame()
+    from edge.games.blackjack.game import BlackjackGame
+    from edge.games.cards.game import CardsGame
+
+    return BlackjackGame(rules) if name == "blackjack" else CardsGame()
+
+
+class Chooser:
+    """A game of chess stays open while another game is chosen."""
+
+    def __init__(self, name: GameName, make: Callable[[GameName], Game], is_fixed: bool) -> None:
+        self.name, self._make, self._is_fixed = name, make, is_fixed
+        self._game = make(name)
+
+    def resume(self, state: State) -> list[Event]:
+        return self._game.resume(state)
+
+    def see(self, frame: Frame) -> list[Event]:
+        return self._game.see(frame)
+
+    def lose_camera(self, message: str) -> list[Event]:
+        return self._game.lose_camera(message)
+
+    def finish(self) -> list[Event]:
+        return self._game.finish()
+
+    def obey(self, command: Command, state: State) -> list[Event] | None:
+        if not isinstance(command, ChooseGame):
+            return self._game.obey(command, state)
+        if command.game == self.name:
+            return []
+        if self._is_fixed:
+            raise CommandError("a table with an opponent, a robot or a DGT port plays only chess")
+        self.name, self._game = command.game, self._make(command.game)
+        closed = [PromptClosed(prompt.id) for prompt in state.prompts]
+        return [*closed, GameChosen(self.name), *self._game.resume(state)]

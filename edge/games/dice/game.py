@@ -1,0 +1,128 @@
+"""Dice on a live table: one `roll` when they have come to rest, also when the values repeat."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from edge.capture.source import Frame
+from edge.commands import Command, NewGame
+from edge.events import Event, Roll, RollsCleared, Status
+from edge.games.dice.reader import DiceReader, SeenDie
+from edge.games.dice.tracks import Track, Tracks, middle_of, size_of
+from edge.games.watcher import Watcher
+from edge.state import State
+from edge.vision.tabletop import Tabletop, area
+
+READ_S = 0.095  # between readings while something moves
+REST_S = 0.15  # of a still picture
+STEADY_S = 0.19  # of the same values, on dice that still slide or spin
+PANNED_S = 1.5  # of readings that vote, under a camera that never rests
+ARM_S = 2.0  # an arm that rests this long may be hiding no die
+CROWDED = 0.2  # of the picture moving, which is not worth a reading
+EDGE = 0.004
+
+
+class DiceGame(Watcher):
+    watching = Status("recording", "Watching for dice.")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._reader, self._tracks = DiceReader(), Tracks()
+        self._read_t = self._panned_t = self._clear_t = -np.inf
+        self._is_judged = False
+        self._before_restart: Sequence[tuple[object, ...]] = ()
+
+    def resume(self, state: State) -> list[Event]:
+        if isinstance(state.shown, Roll):
+            self._before_restart = [_gist(die) for die in state.shown.dice]
+        return super().resume(state)
+
+    def obey(self, command: Command, state: State) -> list[Event] | None:
+        return [RollsCleared()] if isinstance(command, NewGame) else None
+
+    def _step(self, frame: Frame, table: Tabletop, is_last: bool) -> list[Event]:
+        t, is_still = frame.t, is_last or frame.t - table.moved_t >= REST_S
+        is_pending = not self._is_judged and any(not each.is_told for each in self._tracks.all)
+        is_due = t - self._read_t >= READ_S and table.moving.mean() < CROWDED
+        if (table.has_news or (is_pending and not is_still)) and (is_due or is_last):
+            table.note_look()
+            may_slide = t - self._read_t < 4 * READ_S
+            self._read_t, self._is_judged = t, False
+            self._tracks.follow(t, self._reader.read(frame.picture), may_slide)
+            self._panned_t = t if self._tracks.pans else self._panned_t
+        elif self._is_judged or table.has_news or not is_still:
+            return []
+        return self._judge(t, table, is_still, is_last or table.is_separate)
+
+    def _judge(self, t: float, table: Tabletop, is_still: bool, is_final: bool) -> list[Event]:
+        tracks, seen = self._tracks.all, self._tracks.seen
+        told, fresh = (
+            [each for each in tracks if each.is_told],
+            [each for each in seen if not each.is_told],
+        )
+        boxes = [each.die.box for each in tracks]
+        if t - self._panned_t < 3 * READ_S and told:  # more dice have come into view
+            return self._adopt(seen, [])
+        if not (is_still or (fresh and self._is_steady(t, seen, table))):
+            return []
+        has_arm = not table.is_new_scene and any(table.is_covered(box, boxes) for box in boxes)
+        if fresh and has_arm and not is_final and t - min(each.since_t for each in fresh) < ARM_S:
+            return []
+        self._is_judged = True
+        gone = [each for each in told if not each.is_seen]
+        if fresh and _is_moved_camera(told, seen, table.is_new_scene):
+            fresh = []
+        elif not fresh and not table.is_new_scene:
+            gone = [each for each in gone if not table.is_covered(each.die.box, boxes)]
+        self._tracks.all = [each for each in tracks if each not in gone]
+        if table.is_new_scene or not has_arm:
+            table.learn(None if table.is_new_scene or not is_still else boxes)
+        return self._adopt(seen, fresh)
+
+    def _is_steady(self, t: float, seen: Sequence[Track], table: Tabletop) -> bool:
+        """Nothing else may move, or it could be a die that is too blurred to be found."""
+        boxes = np.array([each.die.box for each in seen])
+        if boxes.min() < EDGE or boxes.max() > 1 - EDGE:
+            self._clear_t = t
+        if t - self._panned_t < 3 * READ_S:
+            self._clear_t = self._clear_t if self._clear_t > -np.inf else t
+            is_sure = all(each.best.sure for each in seen)
+            return t - self._clear_t >= PANNED_S * (1 if is_sure else 4)
+        waited = t - max(each.since_t for each in seen if not each.is_told)
+        is_alone = not (table.moving & ~area(map(tuple, boxes), 0.6)).any()
+        is_read = all(each.die.value is not None for each in seen)
+        is_sure = all(each.die.sure for each in seen)
+        return waited >= (STEADY_S * (1 if is_sure else 2) if is_alone and is_read else ARM_S)
+
+    def _adopt(self, seen: Sequence[Track], fresh: Sequence[Track]) -> list[Event]:
+        for track in seen:
+            track.is_told = True
+        if not fresh:
+            return []
+        dice = [each.best.to_json() | {"kept": each not in fresh} for each in seen]
+        if list(map(_gist, dice)) == self._before_restart:
+            dice = [die | {"kept": True} for die in dice]
+        self._before_restart = ()
+        return [Roll(tuple(dice), sum(die["value"] or 0 for die in dice))]
+
+
+def _gist(die: Mapping[str, Any]) -> tuple[object, ...]:
+    return die["type"], die["value"]
+
+
+def _is_moved_camera(told: Sequence[Track], seen: Sequence[Track], is_new_scene: bool) -> bool:
+    """The same values, on a table that has moved with them or in the very same pattern."""
+    old, new = (
+        sorted((each.best for each in tracks), key=lambda die: die.value or 0)
+        for tracks in (told, seen)
+    )
+    if [die.value for die in old] != [die.value for die in new]:
+        return False
+    return is_new_scene or (len(old) > 1 and np.allclose(_pattern(old), _pattern(new), atol=0.1))
+
+
+def _pattern(dice: Sequence[SeenDie]) -> list[float]:
+    size = float(np.mean([size_of(die) for die in dice]))
+    return sorted(np.hypot(*middle_of(a) - middle_of(b)) / size for a, b in combinations(dice, 2))
