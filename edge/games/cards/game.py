@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from edge.arrays import Mask
 from edge.capture.source import Frame
 from edge.events import Cards, Event, Status
 from edge.games.cards.reader import CardReader, SeenCard
 from edge.games.watcher import Watcher
 from edge.state import State
-from edge.vision.spot import Box
-from edge.vision.tabletop import Tabletop, area
+from edge.vision.tabletop import Tabletop, area, is_under
 
 REST_S = 0.2
 PATIENCE_S = 1.5  # someone may never keep still
@@ -35,7 +35,7 @@ class CardsGame(Watcher):
 
     def _step(self, frame: Frame, table: Tabletop, is_last: bool) -> list[Event]:
         is_still = is_last or frame.t - table.moved_t >= REST_S
-        if not (table.has_news or (self._is_blurred and is_still)):
+        if not (table.news.any() or (self._is_blurred and is_still)):
             self._looked_t = frame.t
             return []
         if not is_still and frame.t - self._looked_t < PATIENCE_S:
@@ -70,10 +70,12 @@ class CardsGame(Watcher):
                     best = max(card, again, key=lambda each: each.confidence) if is_better else card
                     kept.append(replace(best, box=again.box))
         boxes = [card.box for card in (*self._cards, *seen)]
-        fresh = [card for card in fresh if card.sure or _is_dealt(card, table, boxes)]
-        covered = [card for card in old if table.is_covered(card.box, boxes)]
-        kept += [card for card in old if card in covered or _lies_under(card, fresh, table)]
-        table.learn(box for box in boxes if not table.is_covered(box, boxes))
+        arms = table.arms(boxes)
+        fresh = [card for card in fresh if card.sure or _is_dealt(card, table, arms)]
+        kept += [
+            card for card in old if is_under(card.box, arms) or _lies_under(card, fresh, table)
+        ]
+        table.learn(box for box in boxes if not is_under(box, arms))
         return sorted(kept + fresh, key=lambda card: card.box)
 
 
@@ -100,10 +102,10 @@ def _is_untouched_as(table: Tabletop) -> Callable[[SeenCard, SeenCard], bool]:
     return is_same
 
 
-def _is_dealt(card: SeenCard, table: Tabletop, boxes: Sequence[Box]) -> bool:
+def _is_dealt(card: SeenCard, table: Tabletop, arms: Mask) -> bool:
     """A doubtful reading counts only where something has been put down and let go."""
     has_come = table.changed[area([card.box])].mean() > UNTOUCHED
-    return bool(has_come and not table.is_covered(card.box, boxes))
+    return bool(has_come and not is_under(card.box, arms))
 
 
 def _lies_under(card: SeenCard, fresh: Sequence[SeenCard], table: Tabletop) -> bool:

@@ -13,7 +13,7 @@ from edge.games.dice.reader import DiceReader, SeenDie
 from edge.games.dice.tracks import Track, Tracks, middle_of, size_of
 from edge.games.watcher import Watcher
 from edge.state import State
-from edge.vision.tabletop import Tabletop, area
+from edge.vision.tabletop import Tabletop, area, is_under
 
 READ_S = 0.095  # between readings while something moves
 REST_S = 0.15  # of a still picture
@@ -44,17 +44,24 @@ class DiceGame(Watcher):
 
     def _step(self, frame: Frame, table: Tabletop, is_last: bool) -> list[Event]:
         t, is_still = frame.t, is_last or frame.t - table.moved_t >= REST_S
-        is_pending = not self._is_judged and any(not each.is_told for each in self._tracks.all)
-        is_due = t - self._read_t >= READ_S and table.moving.mean() < CROWDED
-        if (table.has_news or (is_pending and not is_still)) and (is_due or is_last):
+        if (is_last or t - self._read_t >= READ_S) and self._is_worth_reading(table, is_still):
             table.note_look()
             may_slide = t - self._read_t < 4 * READ_S
             self._read_t, self._is_judged = t, False
             self._tracks.follow(t, self._reader.read(frame.picture), may_slide)
             self._panned_t = t if self._tracks.pans else self._panned_t
-        elif self._is_judged or table.has_news or not is_still:
+        elif self._is_judged or table.news.any() or not is_still:
             return []
         return self._judge(t, table, is_still, is_last or table.is_separate)
+
+    def _is_worth_reading(self, table: Tabletop, is_still: bool) -> bool:
+        tracks = self._tracks.all
+        if is_still or table.moving.mean() > CROWDED:
+            return is_still and bool(table.news.any())
+        if not self._is_judged and not all(each.is_told for each in tracks):
+            return True
+        arms = table.arms(each.die.box for each in tracks) if table.news.any() else table.news
+        return bool((table.news & table.changed & ~arms).any())
 
     def _judge(self, t: float, table: Tabletop, is_still: bool, is_final: bool) -> list[Event]:
         tracks, seen = self._tracks.all, self._tracks.seen
@@ -67,7 +74,8 @@ class DiceGame(Watcher):
             return self._adopt(seen, [])
         if not (is_still or (fresh and self._is_steady(t, seen, table))):
             return []
-        has_arm = not table.is_new_scene and any(table.is_covered(box, boxes) for box in boxes)
+        arms = table.arms(boxes)
+        has_arm = not table.is_new_scene and any(is_under(box, arms) for box in boxes)
         if fresh and has_arm and not is_final and t - min(each.since_t for each in fresh) < ARM_S:
             return []
         self._is_judged = True
@@ -75,7 +83,7 @@ class DiceGame(Watcher):
         if fresh and _is_moved_camera(told, seen, table.is_new_scene):
             fresh = []
         elif not fresh and not table.is_new_scene:
-            gone = [each for each in gone if not table.is_covered(each.die.box, boxes)]
+            gone = [each for each in gone if not is_under(each.die.box, arms)]
         self._tracks.all = [each for each in tracks if each not in gone]
         if table.is_new_scene or not has_arm:
             table.learn(None if table.is_new_scene or not is_still else boxes)
