@@ -27,6 +27,7 @@ from edge.keepsakes import Choice, Keeper, chosen_game, remembered
 from edge.links.link import Link, following
 from edge.links.pgn_files import save_games
 from edge.log import EventLog
+from edge.native import share_one_heap
 from edge.service import Watchdog, today
 from edge.storage import DataDir, save
 
@@ -37,6 +38,7 @@ class Daemon:
     """Add to `links`, `taps` and `obeyers`, then `serve`."""
 
     def __init__(self, config: Config, given: chess.Board | None = None) -> None:
+        share_one_heap()
         self.config, self._watchdog = config, Watchdog()
         source = config.source
         self._recording = None if is_live(source) else open_recording(Path(source), config.fps)

@@ -1,13 +1,23 @@
-"""Quietens libraries that write to stderr from C and have no setting to stop it."""
+"""Settings of native libraries that Python offers no way to make."""
 
+import ctypes
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """With a heap for each thread, freed frames cost 7 MB more. Only glibc has the setting."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 @contextmanager
 def stderr_muted() -> Iterator[None]:
+    """For libraries that write there from C."""
     saved = os.dup(2)
     try:
         with Path(os.devnull).open("w") as nowhere:

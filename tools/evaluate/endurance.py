@@ -1,11 +1,14 @@
 """Hours of play through the daemon, as fast as it goes: `python -m tools.evaluate.endurance`."""
 
 import argparse
+import random
 import shutil
 import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
+from multiprocessing import Process
 from pathlib import Path
 from threading import Event
 
@@ -14,12 +17,15 @@ import numpy as np
 
 from edge.archive import FILES_MARK
 from edge.arrays import Picture
+from edge.capture.photos import jpeg
 from edge.capture.recording import open_recording
 from edge.capture.source import Frame
 from edge.cli.assembly import assembled
 from edge.cli.demo import RECORDING
 from edge.config import Config, MqttSettings
 from edge.daemon import Daemon
+from edge.links.settings import DgtSettings, SerialSettings
+from edge.web.settings import WebSettings
 from tools.evaluate.processes import Mosquitto, until
 from tools.evaluate.tables import print_table
 
@@ -41,14 +47,18 @@ def _own(file: str, name: str) -> int:
     return next(int(line.split()[1]) for line in lines if line.startswith(name))
 
 
-def _replay(daemon: Daemon, figures: Figures) -> Iterator[Picture]:
+def _save_frames(folder: Path) -> None:
+    for index, frame in enumerate(islice(open_recording(RECORDING), 0, None, 2)):
+        (folder / f"{index:04}.jpg").write_bytes(jpeg(cv2.resize(frame.picture, SIZE)))
+
+
+def _replay(daemon: Daemon, folder: Path, figures: Figures) -> Iterator[Picture]:
     """The demo's game, with a think after each move."""
     log, thought = daemon.log, 0
-    noises = np.random.default_rng(0).integers(4, size=(2, *SIZE[::-1], 3), dtype=np.uint8)
-    for index, frame in enumerate(open_recording(RECORDING)):
-        if index % 2:
-            continue
-        yield (picture := cv2.resize(frame.picture, SIZE))
+    noise = np.frombuffer(random.Random(0).randbytes(SIZE[0] * 3 * 61), np.uint8) % 4
+    bands = noise.reshape(61, SIZE[0], 3)
+    for path in sorted(folder.glob("*.jpg")):
+        yield (picture := np.asarray(cv2.imread(str(path))))
         game = log.state.playing
         if game and game.confirmed == thought + 1:
             thought, figures.plies = game.confirmed, figures.plies + 1
@@ -56,7 +66,9 @@ def _replay(daemon: Daemon, figures: Figures) -> Iterator[Picture]:
             until(lambda: log.mark(FILES_MARK) == log.mark("mqtt") == log.state.seq)
             time.sleep(0.01)
             writes, seq = _own("io", "syscw"), log.state.seq
-            yield from (cv2.add(picture, noises[n % 2]) for n in range(THINKING_S * FPS))
+            for n in range(THINKING_S * FPS):
+                noisy = picture.reshape(-1, 60, SIZE[0], 3) ^ bands[n % 2 :][:60]
+                yield noisy.reshape(picture.shape)
             if log.state.seq == seq:
                 figures.idle_frames += THINKING_S * FPS
                 figures.idle_writes += _own("io", "syscw") - writes
@@ -64,13 +76,19 @@ def _replay(daemon: Daemon, figures: Figures) -> Iterator[Picture]:
 
 
 def endure(hours: float, root: Path, broker_url: str) -> Figures:
-    config = Config(data_dir=root, mqtt=MqttSettings(broker_url, home_assistant=True))
+    config = Config(
+        data_dir=root,
+        mqtt=MqttSettings(broker_url, home_assistant=True),
+        web=WebSettings("127.0.0.1:0"),
+        dgt=DgtSettings(str(root / "dgt")),
+        serial=SerialSettings(str(root / "serial")),
+    )
     daemon, figures = assembled(config), Figures()
 
     def frames() -> Iterator[Frame]:
         t = 0.0
         while t < hours * 3600:
-            for picture in _replay(daemon, figures):
+            for picture in _replay(daemon, root.parent, figures):
                 yield Frame(t := t + 1 / FPS, picture)
 
     with daemon.serving(Event()):
@@ -85,6 +103,9 @@ def main() -> None:
     cv2.setNumThreads(1)
     program = shutil.which("mosquitto") or "/usr/sbin/mosquitto"
     with tempfile.TemporaryDirectory() as root, Mosquitto(program, Path(root)) as broker:
+        # In another process, so that the video's decoder is not counted as the daemon's memory.
+        (saver := Process(target=_save_frames, args=(Path(root),))).start()
+        saver.join()
         figures = endure(hours, Path(root, "data"), broker.url)
         games = len(list(Path(root, "data", "games").glob("*.pgn")))
     tenths = np.array_split(figures.megabytes, min(10, len(figures.megabytes)))
