@@ -1,6 +1,6 @@
 """Chess as the pipeline sees it: frames and commands in, events out."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -15,6 +15,7 @@ from edge.events import Event, Status
 from edge.games.chess.calibration import Calibration
 from edge.games.chess.eye import Eye, no_board_hint
 from edge.games.chess.guidance import guidance
+from edge.games.chess.labels import Labels
 from edge.games.chess.memory import Memory
 from edge.games.chess.mends import Mend, mended
 from edge.games.chess.onlooker import Bearing, Onlooker
@@ -52,8 +53,7 @@ class ChessGame:
         self._seen_t = 0.0
         self.is_settled = False  # whether the latest frame showed the board newly at rest
         self._status: Status | None = None
-        self._date: str | None = None  # of the game in hand
-        self._next_tags: dict[str, str] = {}
+        self._labels = Labels(setup.today)
 
     @property
     def calibration(self) -> Calibration | None:
@@ -111,7 +111,7 @@ class ChessGame:
     def resume(self, state: State) -> list[Event]:
         if not state.game:
             return []
-        self._date = state.game.started.date
+        self._labels.date = state.game.started.date
         return list(self._table.resume(state.game, self._setup.memory))
 
     def see(self, frame: Frame) -> list[Event]:
@@ -137,7 +137,7 @@ class ChessGame:
             case commands.SetPlayers() if game and (state.playing or command.game_id):
                 return [events.Tags(game.id, command.tags)]
             case commands.SetPlayers():
-                self._next_tags |= command.tags
+                self._labels.next_tags |= command.tags
                 return []
             case commands.SetCorners():
                 self.eye.start_again(command.corners)
@@ -157,9 +157,13 @@ class ChessGame:
             variant_of(board),
             "standard" if fen == chess.STARTING_FEN else "given",
         )
-        self._next_tags |= tags
+        self._labels.next_tags |= tags
         moves = commands.Correct(tuple(move.uci() for move in board.move_stack))
-        return [*told, *self._labelled([started]), *self._mend(GameState(started, fen), moves)]
+        return [
+            *told,
+            *self._labels.added_to([started]),
+            *self._mend(GameState(started, fen), moves),
+        ]
 
     def _new_game(self, fen: str | None, from_board: bool) -> list[Event]:
         self.eye.look_again()
@@ -182,10 +186,10 @@ class ChessGame:
             scorer.tracker.expected = self._expected
         followed = self._followed()
         gestures = list(self.onlooker.see(frame.t, sight, *followed))
-        if sight.reading and self.onlooker.lifted == 2:  # three plies could explain that too
+        if sight.reading and self.onlooker.kings.lifted == 2:  # three plies could explain that too
             sight = replace(sight, reading=None)
         if not eye.is_alert:
-            told += self._labelled(self._table.see(frame.t, sight, final))
+            told += self._labels.added_to(self._table.see(frame.t, sight, final))
         self._inform_onlooker(followed, told)
         return [*told, *gestures, *self._news(self._status_at(frame, final))]
 
@@ -206,21 +210,6 @@ class ChessGame:
             self.onlooker.trust(scorer.record.confirmed.contents)
         if not self.eye.sees_board:
             self.onlooker.lose_sight()
-
-    def _labelled(self, told: Iterable[Event]) -> Iterator[Event]:
-        """A board may stand ready for days, so the date is looked at again at the first move."""
-        for event in told:
-            tags: dict[str, str] = {}
-            if isinstance(event, events.GameStarted):
-                self._date, tags, self._next_tags = self._setup.today(), self._next_tags, {}
-                event = replace(event, date=self._date)
-            elif isinstance(event, events.Move) and event.ply == 1:
-                today = self._setup.today() or self._date
-                tags = {"Date": today.replace("-", ".")} if today and today != self._date else {}
-                self._date = today
-            yield event
-            if tags and isinstance(event, events.GameEvent):
-                yield events.Tags(event.game_id, tags)
 
     def _news(self, status: Status | None) -> list[Event]:
         if not status or status == self._status:

@@ -11,8 +11,9 @@ from edge.arrays import Floats, Ints
 from edge.events import Gesture
 from edge.games.chess.decoding import decode
 from edge.games.chess.evidence import by_square, visibility
+from edge.games.chess.kings import QUEENS, Kings
 from edge.games.chess.orientation import Facing, Orientation, guess_quarters, quarters_to_a8
-from edge.games.chess.reading import EMPTY, KINGS, SIDES, SYMBOLS, Reading, Sight
+from edge.games.chess.reading import KINGS, SIDES, SYMBOLS, Reading, Sight
 from edge.games.chess.view import View
 
 Bearing = tuple[Orientation, Facing]
@@ -21,10 +22,6 @@ SURE = 0.8
 REARRANGED = 10  # squares; with more changed, what stood there before says nothing
 # The odds of a piece that has appeared, against one that was lifted. Sets have spare queens.
 NEWCOMER, SPARE_QUEEN = 0.01, 0.3
-GESTURE_S = 10.0  # after which a king is simply missing
-LIFTED_S = 1.0  # for one king, which may also be lifted in play
-
-_QUEENS = [SYMBOLS.index("Q"), SYMBOLS.index("q")]
 
 
 class Onlooker:
@@ -35,9 +32,8 @@ class Onlooker:
         self._sure: Ints | None = None
         self._sides, self._sides_then = np.zeros((2, 64), int)
         self._touched = np.zeros(64, bool)
-        self._standing: Ints = np.zeros(64, int)  # before any king was lifted
-        self.lifted = self._most_lifted = 0  # kings, with nothing else changed
-        self._lifted_t = 0.0
+        self.kings = Kings()
+        self.is_gesturing = False  # no new question should be put, or it is answered unheard
 
     @property
     def quarters(self) -> int:
@@ -55,9 +51,9 @@ class Onlooker:
             before, self.view = self.view, self._viewed(sight.reading, told)
             if not (before and (before.contents == self.view.contents).all()):
                 self.calm_t = np.inf
-            yield from self._gestures(t, self.view, told)
-        is_busy = bool(sight.moving.any() or sight.reached_into.any())
-        is_busy |= bool(self.lifted) and t - self._lifted_t < GESTURE_S
+            yield from self.kings.see(t, self.view, told)
+        self.is_gesturing = self.kings.are_up(t)
+        is_busy = self.is_gesturing or sight.moving.any() or sight.reached_into.any()
         if is_busy or not self.view or self.view.hidden.any():
             self.calm_t = np.inf
         else:
@@ -69,7 +65,7 @@ class Onlooker:
             if bearing != self._bearing:
                 self._bearing, self._sure = bearing, None
             self.view = self._viewed(self.view.reading, told)
-            self.lifted = self._most_lifted = 0
+            self.kings.forget()
 
     def trust(self, contents: Ints) -> None:
         """This is what the latest reading showed, whatever it misread."""
@@ -115,23 +111,7 @@ class Onlooker:
 
     def _kinds(self, sure: Ints, seen: Ints, chances: Floats) -> Ints:
         odds = np.full(len(SYMBOLS), NEWCOMER)
-        odds[_QUEENS] = SPARE_QUEEN
+        odds[QUEENS] = SPARE_QUEEN
         odds[sure[self._touched]] = 1
         fitting = (chances + 1e-3) * odds * (seen[:, None] == SIDES)
         return np.where(self._touched, fitting.argmax(axis=1), sure)
-
-    def _gestures(self, t: float, view: View, told: Ints | None) -> Iterator[Gesture]:
-        """One king or both were taken off and put back, and nothing else changed."""
-        standing = self._standing if told is None else told
-        kings = np.isin(standing, [*KINGS, *_QUEENS] if told is None else KINGS)  # read alike
-        differing = SIDES[view.contents] != SIDES[standing]
-        lifted = differing & kings & (view.contents == EMPTY)
-        self.lifted = len(set(SIDES[standing[lifted]])) * (not (differing & ~lifted).any())
-        if self.lifted:
-            self._lifted_t = self._lifted_t if self._most_lifted else t
-            self._most_lifted = max(self._most_lifted, self.lifted)
-            return
-        is_held = self._most_lifted == 2 or t - self._lifted_t >= LIFTED_S
-        if self._most_lifted and is_held and not differing.any():
-            yield Gesture("both_kings" if self._most_lifted == 2 else "one_king")
-        self._standing, self._most_lifted = view.contents, 0
