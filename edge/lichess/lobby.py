@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from threading import Thread
+from threading import Lock, Thread
 
 from edge.errors import CommandError
 from edge.events import Status
@@ -28,6 +28,7 @@ class Lobby:
         # Replaced whole, never changed, since other threads read them.
         self.seats: dict[str, Seat] = {}
         self.challenges: dict[str, Json] = {}
+        self._changing = Lock()
         self.wanted = ""  # the id of the game that this table has been told to play
         self.is_asking = False  # for a game against the AI
         self._seek: Stream | None = None
@@ -51,19 +52,21 @@ class Lobby:
         for seat in self.seats.values():
             seat.close()
 
-    def seat(self, game_id: str, colour: str) -> None:
+    def seat(self, game_id: str, colour: str, is_slow: bool = False) -> None:
         if not re.fullmatch(r"\w{8}", game_id, re.ASCII):
             raise ValueError("a game with a bad id")
-        if game_id in self.seats:
-            self.seats[game_id].look_again()
-        elif len(self.seats) < MOST_GAMES or game_id == self.wanted:
+        if seat := self.seats.get(game_id):
+            seat.look_again()
+        elif len(self.seats) < MOST_GAMES or game_id == self.wanted or not is_slow:
             seat = Seat(self._client, self._log, game_id, colour == "white", self._asks_first)
-            self.seats = {**self.seats, game_id: seat}
+            with self._changing:
+                self.seats = {**self.seats, game_id: seat}
 
     def drop(self, game_id: str) -> None:
         if seat := self.seats.get(game_id):
             seat.close()
-        self.seats = {key: each for key, each in self.seats.items() if key != game_id}
+        with self._changing:
+            self.seats = {key: each for key, each in self.seats.items() if key != game_id}
 
     def request_for(self, terms: LichessSettings, colour: str, level: int) -> Callable[[], None]:
         """Refuses at once what Lichess would refuse."""
@@ -92,9 +95,15 @@ class Lobby:
         if seek := self._seek:
             seek.close()
 
+    def join(self, game_id: str) -> None:
+        """A seek that was left standing would take the table away to another game."""
+        self.stop_seeking()
+        self.wanted = game_id
+
     def answer(self, challenge_id: str, accepts: bool) -> Callable[[], object]:
         self._forget_challenge(challenge_id)
-        self.wanted = challenge_id if accepts else self.wanted
+        if accepts:
+            self.join(challenge_id)
         verb = "accept" if accepts else "decline"
         return lambda: self._client.post(f"/api/challenge/{challenge_id}/{verb}")
 
@@ -114,7 +123,10 @@ class Lobby:
         except LichessError:
             self._seeks_until = 0
             raise
-        self._log.report(NAME, "", "Looking for an opponent.")
+        if self.is_seeking:
+            self._log.report(NAME, "", "Looking for an opponent.")
+        else:
+            self._seek.close()
         Thread(target=self._await_pairing, args=(self._seek,), daemon=True).start()
 
     def _await_pairing(self, seek: Stream) -> None:
@@ -133,23 +145,25 @@ class Lobby:
         match message["type"]:
             case "gameStart" if _is_playable(game, game):
                 is_paired = game.get("source", "lobby") in ("lobby", "pool")
-                is_new = game_id not in self.seats and game.get("speed") != "correspondence"
-                if self.is_seeking and is_paired and is_new:
+                is_slow = game.get("speed") == "correspondence"
+                if self.is_seeking and is_paired and game_id not in self.seats and not is_slow:
                     self.wanted, self._seeks_until = game_id, 0
-                self.seat(game_id, game["color"])
+                self.seat(game_id, game["color"], is_slow)
             case "gameFinish" if game_id != self.wanted:
                 self.drop(game_id)
             case "challenge" if _is_playable(challenge, message) and challenge["id"].isalnum():
                 if (challenge.get("challenger") or {}).get("id") != self._account:
-                    self.challenges = {**self.challenges, challenge["id"]: challenge}
+                    with self._changing:
+                        self.challenges = {**self.challenges, challenge["id"]: challenge}
             case "challengeCanceled" | "challengeDeclined":
                 self._forget_challenge(challenge["id"])
         self._forget_challenge(game_id)
 
     def _forget_challenge(self, challenge_id: str) -> None:
-        self.challenges = {
-            key: each for key, each in self.challenges.items() if key != challenge_id
-        }
+        with self._changing:
+            self.challenges = {
+                key: each for key, each in self.challenges.items() if key != challenge_id
+            }
 
     def _report(self, trouble: str) -> None:
         self.challenges = {}  # those that are still open are replayed

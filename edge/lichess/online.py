@@ -56,6 +56,20 @@ class Online:
         return self.contest.truth.tags["Black" if self.contest.colour else "White"]
 
     @property
+    def side(self) -> str:
+        return chess.COLOR_NAMES[self.contest.colour].title()
+
+    @property
+    def greeting(self) -> str:
+        """Guidance goes by colours, so it cannot lead to a Chess960 start."""
+        words, board = f"You play {self.side} against {self.opponent}.", self.contest.truth.board
+        if not (board.chess960 and board.fullmove_number == 1):
+            return words
+        rank = map(board.root().piece_type_at, chess.SquareSet(chess.BB_RANK_1))
+        order = ", ".join(chess.piece_name(kind) for kind in rank if kind)
+        return f"{words} Set up Chess960. From the a-file: {order}."
+
+    @property
     def seconds_left(self) -> float:
         """To the player at the table, while that clock runs."""
         truth, colour = self.contest.truth, self.contest.colour

@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
 
-import chess
-
 from edge import commands
 from edge.commands import Command, one_line
 from edge.errors import CommandError, UsageError
@@ -108,6 +106,7 @@ class Lichess:
             )
         for seat in self._lobby.seats.values():
             seat.look_again()
+        self._declined.clear()
         if self._lobby.is_seeking:
             return (("Stop looking for an opponent?", commands.Resign()),)
         return (("Start an online game?", commands.Play()),)
@@ -137,24 +136,18 @@ class Lichess:
         if command.join:
             if command.join not in lobby.seats:
                 raise CommandError(f"the open games are: {', '.join(lobby.seats) or 'none'}")
-            return self._join(command.join)
+            return lobby.join(command.join)
         terms = replace(self._settings, against=command.against or self._settings.against)
         colour = command.colour or self._play.colour or "random"
         return self._requests.put(lobby.request_for(terms, colour, self._play.level))
-
-    def _join(self, game_id: str) -> None:
-        self._lobby.stop_seeking()
-        self._lobby.wanted = game_id
 
     def _act(self, seat: Seat, action: str) -> None:
         self._requests.put(partial(self._client.post, f"/api/board/game/{seat.game_id}/{action}"))
 
     def _greet(self, seat: Seat, online: Online) -> None:
-        if not seat.is_joined:
-            seat.join()
-            if not online.contest.truth.ended:
-                side = chess.COLOR_NAMES[online.contest.colour].title()
-                self._log.report(NAME, "", f"You play {side} against {online.opponent}.")
+        if not (seat.is_joined or online.contest.truth.ended):
+            self._log.report(NAME, "", online.greeting)
+        seat.join()  # each time, since its stream may have been closing just then
 
     def _mind_clock(self, online: Online) -> None:
         if (left := online.seconds_left) == float("inf"):
@@ -192,10 +185,10 @@ class Lichess:
             yield Question(f"{_described(challenge)}. Do you accept?", yes, no, key)
         for key in self._on_board:
             if key not in self._declined and (seat := lobby.seats.get(key)) and seat.online:
-                side = chess.COLOR_NAMES[seat.online.contest.colour].title()
-                words = f"Play your online game as {side} against {seat.online.opponent} here?"
+                side, opponent = seat.online.side, seat.online.opponent
+                words = f"Play your online game as {side} against {opponent} here?"
                 yield Question(
-                    words, partial(self._join, key), partial(self._declined.add, key), key
+                    words, partial(lobby.join, key), partial(self._declined.add, key), key
                 )
 
     def _answer(self, challenge_id: str, accepts: bool) -> None:

@@ -39,6 +39,12 @@ class Lasting:
         self._take, self._report = take, report
         self._stream: Stream | None = None
         self.is_up = self.is_over = self.is_refused = False
+        self._has_taken = self._is_garbled = False
+
+    @property
+    def is_current(self) -> bool:
+        """Whether what was last taken came over the present connection."""
+        return self.is_up and self._has_taken
 
     def start(self) -> None:
         Thread(target=self._run, daemon=True).start()
@@ -62,6 +68,7 @@ class Lasting:
                 self._report(f"{error} Trying again.")
                 wait = wait_after(error, wait)
             except (AttributeError, LookupError, TypeError, ValueError) as error:
+                self._is_garbled = True
                 self._report(
                     f"Lichess sent what this table cannot follow: {self._client.quoted(error)}."
                 )
@@ -72,12 +79,17 @@ class Lasting:
     def _listen(self) -> bool:
         """Whether it was sound for a while. Two tables on one token cut each other off."""
         with self._client.stream(self._path) as self._stream:
-            self.is_up, heard = True, 0
-            self._report("")
+            self._has_taken, self.is_up, heard = False, True, 0
+            if not self._is_garbled:  # the same may come again
+                self._report("")
             for message in self._stream:
                 heard += 1
                 if message and not self.is_over:
                     self._take(message)
+                    self._has_taken = True
+                elif self._is_garbled:
+                    self._is_garbled = False
+                    self._report("")
                 if self.is_over:
                     break
         return heard > 1

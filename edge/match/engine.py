@@ -37,7 +37,8 @@ class Engine(Local):
         while not log.is_closed:
             try:
                 with closing(chess.engine.SimpleEngine.popen_uci(self._path, setpgrp=True)) as uci:
-                    log.report(NAME, "", f"{self.name} is ready.")
+                    if NAME not in log.state.parts:  # one that has failed must first give a move
+                        log.report(NAME, "", f"{self.name} is ready.")
                     self._answer_all(uci, log)
             except (chess.engine.EngineError, OSError) as error:
                 log.report(NAME, f"{self._path} failed ({error or 'no answer'}). Trying again.")
@@ -52,6 +53,7 @@ class Engine(Local):
             if (game := state.game) and self._is_due(game):
                 if not (move := uci.play(game.board.copy(), limit, game=game.id).move):
                     raise chess.engine.EngineError("it gave no move")
+                log.report(NAME, "", f"{self.name} is ready.")
                 self.reply(game, move.uci())
             state = log.wait(state.seq)
 

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 
 from edge.capture.source import Frame, Outage
 from edge.commands import Answer, Command, Inbox
-from edge.events import NO, YES, YES_OR_NO, Event, Gesture, Status
+from edge.events import NO, YES, YES_OR_NO, Event, Gesture, Prompt, Status
 from edge.log import EventLog
 from edge.questions import Asker, Question
 from edge.state import GameState, State
@@ -24,6 +24,7 @@ class Gestures:
         self._menu: Menu = ()
         self._asked_t = 0.0
         self._moves: tuple[str, ...] = ()
+        self._heard: Prompt | None = None  # the question that was open before this tick
 
     def __call__(self, tick: Frame | Outage) -> None:
         state = self._log.state
@@ -35,14 +36,15 @@ class Gestures:
         if tick.t - self._asked_t > MENU_S or _moves_of(state) != self._moves:
             self._menu = ()
         self._asker.pose(self._question() if self._menu else None)
+        self._heard = _newest_question(self._log.state)
 
     def obey(self, command: Command, state: State) -> list[Event] | None:
         return self._asker.obey(command)
 
     def _heed(self, is_yes: bool, state: State) -> None:
-        if prompts := [prompt for prompt in state.prompts if prompt.choices == YES_OR_NO]:
-            self._submit(Answer(YES if is_yes else NO, prompts[-1].id))
-        elif is_yes:
+        if self._heard:
+            self._submit(Answer(YES if is_yes else NO, self._heard.id))
+        elif is_yes and not _newest_question(state):
             self._moves = _moves_of(state)
             self._show([item for menu in self._menus for item in menu(state.game)])
 
@@ -64,6 +66,10 @@ class Gestures:
                 self._log.tell(Status("warning", f"That was refused: {error}."))
 
         self._inbox.submit(command).add_done_callback(tell_refusal)
+
+
+def _newest_question(state: State) -> Prompt | None:
+    return next((prompt for prompt in state.prompts[::-1] if prompt.choices == YES_OR_NO), None)
 
 
 def _moves_of(state: State) -> tuple[str, ...]:

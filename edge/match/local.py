@@ -62,7 +62,9 @@ class Local:
 
     def obey(self, command: Command, state: State) -> list[Event] | None:
         if isinstance(command, commands.Correct) and state.game:
+            told = self._table.obey(command, state)  # which may refuse it
             self._overruled, self._reply = state.game.expected, None
+            return told
         if command.name not in self.offers:
             return None
         game = state.playing

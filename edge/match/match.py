@@ -56,7 +56,8 @@ class Match:
             self._advise("")
         playing = self._log.state.playing
         self._table.expect(playing.expected.uci if playing and playing.expected else None)
-        self._asker.pose(question or self._opponent.question(self._table.calm_view(SHOWN_S)))
+        if not self._table.onlooker.is_gesturing:
+            self._asker.pose(question or self._opponent.question(self._table.calm_view(SHOWN_S)))
 
     def obey(self, command: Command, state: State) -> list[Event] | None:
         if isinstance(command, commands.Answer) and command.choice == YES and state.game:
@@ -104,6 +105,7 @@ class Match:
         self._played = game if contest.is_final else None
         if told := list(self._news(contest, game)):
             self._log.tell(*told)
+            game = reduce(GameState.after, told, game)
         if truth.ended:
             self._end(contest, game)
             return None
@@ -113,8 +115,9 @@ class Match:
             and contest.mover_of(len(game.moves)) == contest.colour
         )
         question = self._outbox.consider(contest, game, is_next) if contest.is_final else None
-        self.setback = truth.board if self._outbox.is_barred else None
-        self._reconcile(contest, game, is_next and not self._outbox.is_barred)
+        before, self.setback = self.setback, truth.board if self._outbox.is_barred else None
+        if self.setback == before:  # a robot starts at the next tick: call no hand in under it
+            self._reconcile(contest, game, is_next and not self._outbox.is_barred)
         return question
 
     def _news(self, contest: Contest, game: GameState) -> Iterator[Event]:

@@ -218,6 +218,108 @@ def test_a_challenge_is_accepted_and_the_kings_resign(bench, server):
         table.until(lambda: game.status == "resign")
 
 
+def test_a_move_changed_behind_a_silent_stream_is_not_sent_as_the_next(joined, server):
+    with joined() as (table, game):
+        exchange(table, game, "e4", "e5")
+        server.silence_streams("/game/")
+        exchange(table, game, "Nf3")
+        game.play("Nc6")
+        table.takes_back()
+        table.plays("d4")
+        table.until(lambda: "from g1 to f3" in table.says("match"))
+        assert game.sent == ["e2e4", "g1f3"]
+
+
+def test_a_move_that_is_accepted_and_then_missing_is_put_back(joined, server):
+    with joined() as (table, game):
+        server.silence_streams("/game/")
+        exchange(table, game, "e4")
+        game.undo(1)
+        server.drop_streams()
+        table.until(lambda: table.says("match") == "Move the white pawn from e4 to e2.")
+        assert game.sent == ["e2e4"]
+
+
+def test_accepting_a_challenge_ends_the_seek(bench, server):
+    with bench(settings(server)) as table:
+        table.until(lambda: table.says("lichess") and table.game)
+        table.command("play")
+        table.until(lambda: server.board.seeks)
+        server.board.challenge()
+        table.until(lambda: table.question)
+        table.nods()
+        table.until(lambda: "Link" in table.game.tags and not server.board.seeks)
+
+
+def test_kings_already_lifted_answer_no_new_question(joined):
+    with joined() as (table, game):
+        exchange(table, game, "e4", "e5")
+        table.shows(1, e1=None, e8=None)
+        game.draw()
+        game.set_clocks(50, 300)
+        table.until(lambda: table.remarked("One minute left"))
+        table.shows(1)
+        assert not table.told("commanded")[1:] and "offers a draw" in str(table.log.state.prompts)
+
+
+def test_a_move_that_keeps_failing_is_reported_once(joined, server):
+    with joined() as (table, game):
+        server.fail("/move/", 401, times=3)
+        exchange(table, game, "e4")
+        table.until(lambda: not table.log.state.problems)
+        assert sum(status.about == "online game" for status in table.told("status")) == 2
+
+
+def test_a_game_that_is_mated_or_aborted_is_followed_by_the_next(joined, server):
+    with joined() as (table, game):
+        exchange(table, game, "f3", "e5")
+        exchange(table, game, "g4", "Qh4#")
+        for status in ("aborted", "outoftime"):
+            table.until(lambda: table.says("lichess") == "No online game is being played.")
+            server.board.challenge(color=chess.BLACK)
+            table.until(lambda: "challenges" in table.question)
+            table.nods()
+            table.board.reset()
+            table.shows(1)
+            table.until(lambda: table.log.state.playing and "Link" in table.game.tags)
+            server.board.game.finish(status, chess.BLACK if status == "outoftime" else None)
+        table.until(lambda: len(table.told("game_ended")) == 3)
+        assert [ended.result for ended in table.told("game_ended")] == ["0-1", "*", "0-1"]
+
+
+def test_a_chess960_start_is_announced_and_its_castling_sent(bench, server):
+    fen = "nrbbqnkr/pppppppp/8/8/8/8/PPPPPPPP/NRBBQNKR w KQkq - 0 1"
+    with bench(settings(server)) as table:
+        server.board.challenge(fen=fen, variant="chess960")
+        table.until(lambda: table.question)
+        table.nods()
+        table.until(lambda: "Link" in table.game.tags)
+        assert "a-file: knight, rook, bishop, bishop, queen," in table.says("lichess")
+        table.board = chess.Board(fen, chess960=True)
+        table.shows(3)
+        exchange(table, game := server.board.game, "Ne3", "Ne6")
+        table.plays("O-O")
+        table.until(lambda: game.sent[1:] or table.question)
+        if table.question:  # only the rook has moved
+            table.nods()
+        table.until(lambda: game.sent == ["f1e3", "g1h1"])
+
+
+def test_black_may_turn_the_board_round_once_the_game_has_begun(joined):
+    with joined(color=chess.BLACK) as (table, game):
+        game.play("e4")
+        show = table.show
+        table.show = lambda pieces, seconds=1: show(turned(pieces), seconds)
+        table.shows(3)
+        table.copies()
+        exchange(table, game, "c5")
+        assert game.sent == ["c7c5"]
+
+
+def turned(pieces):
+    return pieces.transform(chess.flip_vertical).transform(chess.flip_horizontal)
+
+
 def test_terms_that_lichess_refuses_are_refused_here(bench, server):
     with bench(settings(server, "minutes = 5\nincrement = 3")) as table:
         table.until(lambda: table.says("lichess"))

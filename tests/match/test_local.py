@@ -1,12 +1,18 @@
 """Play against an engine or a program, with the player making both sides' moves."""
 
 import shutil
+from dataclasses import replace
+from itertools import islice
 
 import chess
+import numpy as np
 
 from tests.bench import Bench
 from tests.support import assert_refused, main_line, saved_game
 from tools.evaluate.processes import until
+from tools.evaluate.scoring import record
+from tools.render.compose import compose, rendered_stills
+from tools.render.script import Script
 
 REMOTE = '[play]\nopponent = "remote"\n'
 ENGINE = '[play]\nopponent = "engine"\nthink_s = 0.05\n'
@@ -59,6 +65,53 @@ def test_a_move_copied_wrongly_is_mended_before_play_goes_on(bench):
         table.wait(1)
         assert table.game.moves == ("e2e4", "g8f6") and not table.game.expected
         assert not table.log.state.problems
+
+
+def test_a_refused_correction_leaves_the_opponents_move(bench):
+    with bench(REMOTE) as table:
+        table.wait(1)
+        table.plays("e4")
+        table.command("opponent_move", move="c5")
+        assert "no legal move" in table.command("correct", move="e9")
+        table.wait(1)
+        assert table.game.expected.san == "c5"
+
+
+def test_kings_that_are_set_up_last_or_left_off_are_no_gesture(bench):
+    with bench(REMOTE) as table:
+        table.wait(1)
+        table.shows(20, e1=None, e8=None, d1=None, a2=None)
+        table.nods()
+        table.shows(20, e1=None, e8=None)
+        table.shows(1)
+        assert not table.told("gesture")
+
+
+def test_a_hand_that_hides_the_second_king_does_not_turn_yes_into_no(chess_set, stage):
+    board, rng = chess.Board(), np.random.default_rng(0)
+    script = Script(rng, board)
+    one_lifted = chess.BaseBoard(board.board_fen().replace("K", "1"))
+    for hand_stays in (True, False):
+        script.carry(chess.WHITE, chess.E1, None)
+        script.leave(chess.WHITE)
+        script.wait(0.4)
+        script.carry(chess.WHITE, chess.E8, None)
+        if not hand_stays:
+            script.leave(chess.WHITE)
+        script.wait(0.5)
+        script.carry(chess.WHITE, None, chess.E8, one_lifted)
+        script.leave(chess.WHITE)
+        script.carry(chess.WHITE, None, chess.E1, board)
+        script.leave(chess.WHITE)
+        script.wait(0.7)
+    stills = replace(
+        rendered_stills(chess_set.studio),
+        picture_after=lambda change: chess_set.still(change.after),
+    )
+    told = [
+        entry.event for entry in record(islice(compose(rng, stage, script, stills), 0, None, 3))
+    ]
+    assert [each.lifted for each in told if each.event_type == "gesture"] == ["both_kings"]
 
 
 def test_an_expected_rook_move_is_whole_at_once(bench):
