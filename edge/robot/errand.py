@@ -7,17 +7,16 @@ from edge.commands import Command
 from edge.errors import CommandError
 from edge.games.chess.view import View
 from edge.state import GameState
-from firmware_bridge.robot.steps import Ask, Carry, Step
 
 
 class Errand:
     """Positions come from the confirmed record and from plans, never from a reading."""
 
     def __init__(self) -> None:
-        self.standing: chess.BaseBoard | None = None  # as last seen
+        self.standing: chess.BaseBoard | None = None  # as last seen or confirmed
         self._order: chess.BaseBoard | None = None
         self._restores = False  # the record was put back by command
-        self._game_id = ""
+        self._game_id, self._confirmed = "", 0
 
     def heed(self, command: Command, game: GameState | None) -> None:
         if isinstance(command, commands.ResetBoard):
@@ -26,13 +25,13 @@ class Errand:
             self._order = chess.BaseBoard()
         self._restores |= isinstance(command, commands.TakeBack | commands.AskTakeBack)
 
-    def cancel(self) -> None:
-        self._order, self._restores = None, False
-
     def update(self, game: GameState, view: View | None) -> None:
         if game.id != self._game_id:
-            self._game_id, self.standing = game.id, None
-            self.cancel()
+            self._game_id, self._confirmed, self.standing = game.id, game.confirmed, None
+            self._order, self._restores = None, False
+        if self._confirmed < game.confirmed == len(game.moves):
+            self.standing = chess.BaseBoard(game.board.board_fen())
+        self._confirmed = game.confirmed
         if not view:
             return
         if self._order and view.shows(self._order):
@@ -49,20 +48,3 @@ class Errand:
             board.push_uci(due.uci)
             return chess.BaseBoard(board.board_fen())
         return None
-
-
-def placement_after(board: chess.BaseBoard, steps: list[Step]) -> chess.BaseBoard:
-    """Once the robot has done its part, and a person what was first asked."""
-    pieces = {chess.square_name(square): piece for square, piece in board.piece_map().items()}
-    for step in steps:
-        if isinstance(step, Carry):
-            pieces.pop(step.origin, None)
-            pieces[step.target] = step.piece
-        if isinstance(step, Ask):
-            for square, _ in step.remove:
-                del pieces[chess.square_name(square)]
-            pieces |= {chess.square_name(square): piece for square, piece in step.put}
-            break
-    after = chess.BaseBoard.empty()
-    after.set_piece_map({at: pieces[n] for at, n in enumerate(chess.SQUARE_NAMES) if n in pieces})
-    return after

@@ -1,5 +1,7 @@
 """Keeps the robot's knowledge of the graveyard true, and asks a person when it has none."""
 
+from collections import Counter
+
 import chess
 
 from edge.commands import SetGraveyard
@@ -20,6 +22,11 @@ class Sexton:
             if not self.was_reset_by_robot:
                 self.forget({slot for slot, piece in self._store.graveyard.known.items() if piece})
             self._game_id, self._has_asked, self.was_reset_by_robot = game.id, False, False
+
+    def note_handiwork(self, before: chess.BaseBoard, after: chess.BaseBoard) -> None:
+        """A piece that a person promotes to, or puts back, may have come out of a slot."""
+        added = Counter(after.piece_map().values()) - Counter(before.piece_map().values())
+        self.forget({slot for slot, piece in self._store.graveyard.known.items() if piece in added})
 
     def forget(self, slots: set[str]) -> None:
         known = self._store.graveyard.known

@@ -66,7 +66,8 @@ class MessageDriver(Driver):
             raise RobotError("The robot gave no position", "have it answer x, y and z") from None
 
     def _request(self, action: str, seconds: float = 0, **fields: object) -> Message:
-        self._before_sending()
+        if not self._connecting:  # until `identify` is sent, there may be nothing to listen to
+            self._before_sending()
         self._replies.clear()
         id_ = self._send(action, **fields)
         self._expect(lambda: self._replies[id_], self._answer_time, f"acknowledge '{action}'")

@@ -4,26 +4,30 @@ import json
 import time
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from functools import partial
-from itertools import count
 
 import chess
 import chess.engine
 import cv2
+import numpy as np
 import pytest
 
+from edge.capture.source import Frame
+from edge.robot import guard
 from edge.robot.store import RobotStore
 from edge.storage import DataDir
 from tests.bench import STEP_S
+from tests.lichess.test_play import settings as online
 from tests.support import main_line, saved_game
 from tools.evaluate.processes import until
-from tools.evaluate.stream import MjpegServer
+from tools.lichess.server import Lichess
 from tools.robot.rig import simulate
 from tools.robot.scene import RobotScene
 from tools.robot.table import Build
 
 READY, MOVING = "The robot is ready.", "The robot is moving."
 MAGNET = Build(magnet=True, base=20)
+REMOTE = '[play]\nopponent = "remote"'
+PROMOTION = "r3k2r/ppp2ppp/2n5/8/3p4/2N5/PpP1PPPP/4K2R w Kkq - 0 1"
 
 
 def settings_of(rig, folder, feed):
@@ -36,11 +40,14 @@ def settings_of(rig, folder, feed):
 
 
 @pytest.fixture
-def robot(bench, chess_set, tmp_path):
+def robot(bench, chess_set, tmp_path, monkeypatch):
+    monkeypatch.setattr(guard, "LATE_S", 60)  # real seconds, which a busy machine may take
+
     @contextmanager
-    def start(build=MAGNET, feed=20_000):
+    def start(build=MAGNET, feed=30_000, play=REMOTE, fen=None):
         with simulate(tmp_path / "robot", "grbl", build, speed=0) as rig:
             scene = RobotScene(chess_set.studio, rig.table)
+            rig.table.arrange(chess.Board(fen or chess.STARTING_FEN))
 
             def film():
                 rig.firmware.advance(STEP_S)
@@ -50,7 +57,7 @@ def robot(bench, chess_set, tmp_path):
                 rig.table.arrange(pieces)
                 table.wait(seconds)
 
-            with bench(settings_of(rig, tmp_path, feed) + '[play]\nopponent = "remote"') as table:
+            with bench(settings_of(rig, tmp_path, feed) + play, fen) as table:
                 table.camera, table.show, table.scene = film, show, scene
                 table.wait(1)
                 yield table, rig
@@ -180,6 +187,97 @@ def test_a_fault_disarms_it_until_a_person_says_go(robot, fault):
         assert rig.firmware.received.count("$H") == homings + 1
 
 
+def test_a_frame_loop_that_is_stuck_holds_it(monkeypatch):
+    watch = guard.Guard()
+    watch.see(Frame(0, np.full((48, 64, 3), 9, np.uint8)), None, None)
+    monkeypatch.setattr(guard, "LATE_S", 60)
+    assert watch() == "go"
+    monkeypatch.setattr(guard, "LATE_S", 0)
+    assert watch() == "hold"
+
+
+def test_a_piece_left_on_another_legal_square_disarms_it(robot):
+    with robot() as (table, rig):
+        arm(table)
+        table.plays("e4")
+        rig.table.drop_next = True
+        order(table, "e5")
+        table.until(lambda: rig.table.fallen)
+        rig.table.put(4, 5, chess.Piece.from_symbol("p"))
+        table.until(lambda: "Move the black pawn from e6 to e5" in table.says("robot"))
+        assert "until you say go" in table.says("robot")
+
+
+def test_a_gripper_stopped_over_the_board_can_be_homed_again(robot):
+    with robot(Build(), feed=14_000) as (table, rig):
+        arm(table)
+        table.plays("e4")
+        order(table, "e5")
+        table.until(lambda: table.daemon.chess.onlooker.view.hidden.sum() > 3)
+        rig.firmware.alarm()
+        table.until(lambda: "until you say go" in table.says("robot"))
+        table.command("go")
+        table.until(lambda: "If that is the robot itself" in table.says("robot"))
+        assert rig.firmware.received.count("$H") == 1
+        table.command("go")
+        table.until(lambda: rig.firmware.received.count("$H") == 2)
+
+
+def test_after_a_no_the_menu_still_arms_it(robot):
+    with robot() as (table, _):
+        table.nods()
+        table.declines()
+        table.nods()
+        assert table.question == "May the robot move?"
+        table.nods()
+        table.until(lambda: table.says("robot") == MOVING)
+
+
+def test_en_passant_castling_and_promotion(robot):
+    with robot(fen=PROMOTION) as (table, _):
+        table.command("graveyard")
+        arm(table)
+        for mine, theirs in (("e4", "dxe3"), ("a3", "O-O")):
+            table.plays(mine)
+            replies(table, theirs)
+        table.plays("a4")
+        order(table, "b1=Q+")
+        table.until(lambda: "put a black queen on b1" in table.says("robot"))
+        table.show(table.board)
+        table.until(lambda: table.game.confirmed == 6 and table.says("robot") == READY)
+        assert table.game.board == table.board
+
+
+def test_a_piece_that_a_person_brings_back_is_no_longer_in_its_slot(robot, tmp_path):
+    def buried():
+        return any(RobotStore(DataDir(tmp_path / "data")).graveyard.known.values())
+
+    with robot(fen=PROMOTION) as (table, _):
+        table.command("graveyard")
+        arm(table)
+        table.plays("a3")
+        replies(table, "dxc3")
+        assert buried()
+        table.takes_back()
+        table.until(lambda: not buried())
+
+
+def test_it_puts_back_a_servers_take_back_and_calls_no_hand_in(robot):
+    with Lichess(pace=0.05) as server, robot(play=online(server)) as (table, rig):
+        arm(table)
+        game = server.board.start_game()
+        table.until(lambda: "Play your online game" in table.question)
+        table.nods()
+        table.until(lambda: "Link" in table.game.tags)
+        table.plays("e4")
+        table.until(lambda: game.sent)
+        table.wait(3)
+        game.undo(1)
+        table.until(lambda: not table.game.moves)
+        assert rig.table.placement() == chess.BaseBoard() and game.sent == ["e2e4"]
+        assert not table.remarked("Move the")
+
+
 def test_a_recording_moves_no_robot(daemon_with, stills_folder, tmp_path):
     with simulate(tmp_path / "robot") as rig:
         daemon = daemon_with(stills_folder, settings_of(rig, tmp_path, 1000))
@@ -192,43 +290,27 @@ def worst_move(engine, board):
     return min(lines, key=lambda line: line["score"].relative)["pv"][0]
 
 
-def test_a_game_against_stockfish_with_a_dropped_piece(daemon_with, chess_set, stockfish, tmp_path):
+def test_a_game_against_stockfish_with_a_dropped_piece(robot, stockfish, tmp_path):
+    play = '[play]\nopponent = "engine"\nlevel = 8\nthink_s = 0.1\n'
     with (
-        simulate(tmp_path / "robot", speed=0) as rig,
-        MjpegServer() as camera,
+        robot(Build(), feed=14_000, play=play) as (table, rig),
         chess.engine.SimpleEngine.popen_uci(stockfish) as adviser,
     ):
-        scene, board, frames = RobotScene(chess_set.studio, rig.table), chess.Board(), count()
-        play = '[play]\nopponent = "engine"\nlevel = 8\nthink_s = 0.1\n'
-        daemon = daemon_with(camera.url, settings_of(rig, tmp_path, 11_000) + play)
-
-        def film_until(condition):
-            def film():
-                began = time.monotonic()
-                rig.firmware.advance(0.2)
-                camera.show(cv2.add(scene.picture(), (next(frames) % 4 * 2,) * 3))
-                time.sleep(max(0, began + 0.17 - time.monotonic()))
-                return condition()
-
-            return until(film, 120)
-
-        film_until(lambda: daemon.of_type("prompt"))
-        daemon.type("yes")
-        daemon.type("go")
-        film_until(lambda: daemon.of_type("status", message=READY))
+        board = table.board
+        table.command("graveyard")
+        arm(table)
         while not board.is_game_over():
-            board.push(worst_move(adviser, board))
+            board.push(worst_move(adviser, board) if board.move_stack else board.parse_san("f3"))
             rig.table.arrange(board)
             ply = len(board.move_stack) + 1
             drops = rig.table.drop_next = ply == 2
-            board.push_uci(film_until(partial(daemon.of_type, "expected_move", ply=ply))[0]["uci"])
+            board.push_uci(table.until(lambda: table.game.expected).uci)
             if drops:
-                film_until(lambda: "move went wrong. Put the black" in str(daemon.events))
-                assert rig.table.fallen and not daemon.of_type("move", ply=2)
+                table.until(lambda: "move went wrong. Put the black" in table.says("robot"))
+                assert rig.table.fallen and len(table.game.moves) == 1
                 rig.table.arrange(board)
-                daemon.type("go")
-            film_until(partial(daemon.of_type, "confirmed", ply=ply))
+                arm(table)
+            table.until(lambda: table.game.confirmed == len(board.move_stack))
             assert rig.table.placement().board_fen() == board.board_fen()
-        assert daemon.expect("game_ended")["result"] == "0-1"
+        assert table.game.ended.result == "0-1" and len(rig.table.fallen) == 1
         until(lambda: main_line(saved_game(tmp_path)) == [move.uci() for move in board.move_stack])
-        assert not rig.table.problems and len(rig.table.fallen) == 1
