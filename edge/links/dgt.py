@@ -28,9 +28,15 @@ class DgtLink:
         self._port = Port(str(daemon.config.dgt.port), BAUD, make_pty=True)
         self._due: deque[chess.BaseBoard] = deque(maxlen=64)
         self.times: Times | None = None  # from a real clock
+        self._shown: tuple[GameState, str] | None = None  # by the client, in that game
 
     def tap(self, tick: Frame | Outage) -> None:
-        self._due.extend(self._positions.due(self._daemon.log.state.game))
+        game = self._daemon.log.state.game
+        self._due.extend(self._positions.due(game))
+        if game and self._shown:
+            then, uci = self._shown
+            is_next = game.id == then.id and game.moves in (then.moves, (*then.moves, uci))
+            self._table.expect(uci if is_next else None)
 
     def serve(self, log: EventLog) -> None:
         number = zlib.crc32(log.table.encode()) % 16383 + 1
@@ -53,7 +59,7 @@ class DgtLink:
             ply = len(game.moves) + 1
             self._daemon.inbox.submit(OpponentMove(move.uci(), ply, game_id=game.id))
         elif not self._daemon.config.play.opponent:
-            self._table.expect(move.uci())
+            self._shown = game, move.uci()
 
 
 def _move_in(sign: ClockText | Lights, board: chess.Board) -> chess.Move | None:

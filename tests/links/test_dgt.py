@@ -1,8 +1,11 @@
 """The daemon as a DGT board, and as the host of a DGT clock."""
 
+from functools import partial
+
 import chess
 import pytest
 
+from edge.links import dgt
 from tests.firmware_bridge.dgt_client import DgtClient
 from tests.firmware_bridge.support import after
 from tests.firmware_bridge.test_dgt_clock import FakeClock
@@ -13,7 +16,8 @@ START = chess.STARTING_BOARD_FEN
 
 
 @pytest.fixture
-def port(tmp_path):
+def port(tmp_path, monkeypatch):
+    monkeypatch.setattr(dgt, "Board", partial(dgt.Board, spacing=0.005, dwell=0.1))
     return tmp_path / "dgt"
 
 
@@ -72,6 +76,16 @@ def test_an_engine_that_waits_gets_even_a_rook_that_might_castle(bench, port):
         client.wait_for(lambda: len(client.acks) == 2)
         table.plays("Rf8")
         assert table.game.confirmed == 8
+
+
+def test_a_move_that_the_client_showed_earlier_confirms_no_rook_later(bench, port):
+    fen = "r3k2r/pppq1ppp/2n2n2/8/8/2N2N2/PPPQ1PPP/R3K2R w KQkq - 0 1"
+    with bench(f'[dgt]\nport = "{port}"', fen) as table, DgtClient(port, debounce=0) as client:
+        table.wait(1)
+        client.show_text("Rf1")  # a hint, which the player does not take
+        client.wait_for(lambda: len(client.acks) == 2)
+        table.plays("a3 a6 Rf1")
+        assert table.game.confirmed == 2
 
 
 def test_a_client_can_be_the_opponent(bench, port):
