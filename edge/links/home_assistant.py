@@ -13,6 +13,7 @@ _SENSORS = {
     "last_move": ("Last move", "value_json.game.last_move if value_json.game else None"),
     "turn": ("Turn", "value_json.game.turn if value_json.game else None"),
     "result": ("Result", "value_json.game.result if value_json.game else None"),
+    "roll": ("Roll", "value_json.roll.total if 'roll' in value_json else None"),
 }
 _IS_TROUBLED = "value_json.problems or value_json.status in ('no_camera', 'no_board', 'unsure')"
 

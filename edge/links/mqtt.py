@@ -19,8 +19,8 @@ from edge.identity import default_table_id
 from edge.links import home_assistant
 from edge.links.broker import Broker
 from edge.log import EventLog
+from edge.public.table import MQTT as NAME
 
-NAME = "mqtt"
 REMEMBERED_REQUESTS = 100
 
 
@@ -38,12 +38,11 @@ class MqttLink:
         broker.subscribe(f"{self.root}/request/+", self._take_request)
         if config.mqtt.home_assistant:
             broker.subscribe(home_assistant.BIRTH, lambda _: self._introduce())
-        self._mark = log.mark(NAME)
 
     def __call__(self, log: EventLog) -> None:
         self.broker.start()
         # One at a time: the backlog waits in the journal, and a kill repeats one event at most.
-        for batch in log.batches(self._mark):
+        for batch in log.batches(log.mark(NAME)):
             for entry in batch:
                 self.broker.deliver(f"{self.root}/event", entry.to_json())
                 log.set_mark(NAME, entry.seq)

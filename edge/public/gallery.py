@@ -18,5 +18,7 @@ class Gallery(Protocol):
 
         `table`: its name, or None before a pairing has one. `board`: its number.
         `game`: as in a table's summary, with the players in its `tags`.
+        At a table, the last may be in no PGN: a board with no move yet, or `cards` or a `roll`
+        of the game that it is `playing`. Its `board` is None.
         A board's dict is the same object for as long as it is unchanged.
         """

@@ -8,7 +8,7 @@ from threading import RLock
 from typing import Literal
 
 from edge import storage
-from edge.events import Entry, GameEvent
+from edge.events import Cards, Entry, Event, GameChosen, GameEvent, GameName, Roll
 from edge.log import EventLog
 from edge.public.board import Board
 from edge.public.score import Score
@@ -30,13 +30,14 @@ class Ledger:
 
 
 class Games:
-    def __init__(self, log: EventLog, seq: int, path: Path | None) -> None:
+    def __init__(self, log: EventLog, seq: int, path: Path | None, playing: GameName) -> None:
         """Events up to `seq` are released already. With no `path`, the ledger is not kept."""
         self._log, self._seq, self._path = log, seq, path
         self.ledger = (path and storage.load(Ledger, path)) or Ledger()
         self.showcase = Showcase()
         self._latest = Score("")
         self._lock = RLock()
+        self._preview(GameChosen(playing))
 
     def show_earlier(self) -> None:
         self.showcase.show(filter(None, map(self.board, self._shown())))
@@ -50,6 +51,7 @@ class Games:
                     self._latest = changed[score.id] = score
                     if not score.is_blank and score.id not in self.ledger.numbers:
                         self._number(score.id)
+                self._preview(event)
                 self._seq = entry.seq
         self.showcase.show(filter(None, map(self._board, changed.values())), self._shown())
 
@@ -63,6 +65,21 @@ class Games:
             self._keep(
                 replace(self.ledger, imported=(*self.ledger.imported, game_id)[-REMEMBERED:])
             )
+
+    def _preview(self, event: Event) -> None:
+        """The wall also shows cards, dice, and a board that waits for its first move."""
+        view, score = {"table": self._log.table, "board": None, "game": None}, self._latest
+        match event:
+            case GameChosen():
+                view |= {"playing": event.game}
+                self.showcase.preview(None if event.game == "chess" else view)
+            case Cards():
+                self.showcase.preview({**view, "playing": "cards", "cards": vars(event)})
+            case Roll():
+                self.showcase.preview({**view, "playing": "dice", "roll": vars(event)})
+            case GameEvent():
+                is_waiting = score.id not in self.ledger.numbers and not score.result
+                self.showcase.preview({**view, "game": score.summary()} if is_waiting else None)
 
     def _shown(self) -> list[str]:
         return list(self.ledger.numbers)[-SHOWN:]

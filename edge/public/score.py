@@ -42,7 +42,6 @@ class Score:
     tags: Mapping[str, str] = field(default_factory=dict)
     date: str | None = None
     first_tags: Mapping[str, str] | None = None  # as they stood when it ceased to be blank
-    confirmed: int = 0
     result: str | None = None
     reason: str | None = None
     t: float | None = None  # since when the player to move has been thinking, if that is known
@@ -76,7 +75,7 @@ class Score:
         return self._after(event, t)._named()
 
     def continued(self, part: Part) -> "Score":
-        return replace(self, parts=(*self.parts, part), fen=part.fen, confirmed=0, t=None)
+        return replace(self, parts=(*self.parts, part), fen=part.fen, t=None)
 
     def restated(self, number: int, fen: str | None, moves: Sequence[str]) -> "Score":
         """With these as all the moves of that part. Those that it had already keep their times."""
@@ -91,11 +90,11 @@ class Score:
         for uci in moves[kept:]:
             move = legal_move(board, uci)
             plies.append(Ply(move.uci(), board.san_and_push(move)))
-        parts, confirmed = (*earlier, Part(number, fen, tuple(plies))), min(self.confirmed, kept)
-        return replace(self, parts=parts, fen=board.fen(), confirmed=confirmed, t=None)._named()
+        parts = (*earlier, Part(number, fen, tuple(plies)))
+        return replace(self, parts=parts, fen=board.fen(), t=None)._named()
 
     def summary(self) -> dict[str, Any]:
-        """In the form of a table's own."""
+        """In the form of a table's own, less what only its links need."""
         part = self.parts[-1]
         return {
             "game_id": self.id,
@@ -105,10 +104,8 @@ class Score:
             "moves": part.moves,
             "san": tuple(ply.san for ply in part.plies),
             "last_move": part.plies[-1].san if part.plies else None,
-            "confirmed": max(self.confirmed - part.skipped, 0),
             "fen": self.fen,
             "turn": "black" if " b " in self.fen else "white",
-            "expected": None,
             "tags": self.tags,
             "result": self.result,
             "reason": self.reason,
@@ -129,8 +126,6 @@ class Score:
                 timed = part.plies[at]._replace(left=event.seconds)
                 plies = (*part.plies[:at], timed, *part.plies[at + 1 :])
                 return replace(self, parts=self._with(plies))
-            case events.Confirmed():
-                return replace(self, confirmed=min(event.ply, self.ply))
             case events.Revision():
                 return replace(self.restated(part.number, None, event.moves), t=t)
             case events.PositionSet():

@@ -1,6 +1,6 @@
 """The boards that have been released: a Gallery."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from threading import Lock
 from typing import Any
 
@@ -11,17 +11,28 @@ class Showcase:
     def __init__(self) -> None:
         self.version = 0
         self._boards: dict[str, Board] = {}
+        self._preview: dict[str, Any] | None = None
         self._pgn, self._pgn_version = "", 0
         self._writing = Lock()
 
     def show(self, boards: Iterable[Board], keys: Sequence[str] | None = None) -> None:
         """From one thread. With `keys`, only those boards stay, in that order."""
-        shown = self._boards | {b.key: b for b in boards if b != self._boards.get(b.key)}
-        if keys is not None:
+        changed = {b.key: b for b in boards if b != self._boards.get(b.key)}
+        shown = self._boards | changed
+        if keys is not None and keys != list(shown):
             shown = {key: shown[key] for key in keys if key in shown}
-        if list(shown.items()) != list(self._boards.items()):
+        if changed or list(shown) != list(self._boards):
             self._boards = shown
             self.version += 1
+
+    def preview(self, view: dict[str, Any] | None) -> None:
+        """What lies on the table but is no game of the PGN."""
+        if view != self._preview:
+            self._preview = view
+            self.version += 1
+
+    def among(self, keys: Container[str]) -> list[Board]:
+        return [board for key, board in self._boards.items() if key in keys]
 
     def pgn(self) -> str:
         with self._writing:
@@ -31,4 +42,4 @@ class Showcase:
             return self._pgn
 
     def boards(self) -> list[dict[str, Any]]:
-        return [board.view for board in self._boards.values()]
+        return [*(board.view for board in self._boards.values()), *filter(None, [self._preview])]

@@ -14,7 +14,7 @@ from edge.public.games import Games
 if TYPE_CHECKING:
     from edge.lichess.broadcast import Pusher
 
-BROADCAST, IMPORT, WEBHOOK = "broadcast", "import", "webhook"
+BROADCAST, IMPORT, MQTT, WEBHOOK = "broadcast", "import", "mqtt", "webhook"
 _OFF = -1
 
 
@@ -22,13 +22,15 @@ def attach(daemon: Daemon) -> Gallery:
     """For every run, even with no output: it notes which games were played in private."""
     log, lichess, webhook = daemon.log, daemon.config.lichess, daemon.config.webhook
     late = DelayedLog(log, daemon.config.delay)
-    games = Games(log, late.seq, daemon.folder.root / "public.json" if daemon.folder else None)
+    ledger = daemon.folder.root / "public.json" if daemon.folder else None
+    games = Games(log, late.seq, ledger, daemon.game.name)
 
     def release(_: EventLog) -> None:
         games.show_earlier()
         late.release(games.take)
 
     daemon.links.append(release)
+    _switch(log, MQTT, bool(daemon.config.mqtt.url))
     if _switch(log, BROADCAST, bool(lichess.broadcast_round)):
         from edge.lichess.broadcast import Pusher
 

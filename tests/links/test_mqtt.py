@@ -140,3 +140,16 @@ def test_a_bad_broker_address_is_refused(tablesight, stills_folder, url):
     result = tablesight("run", "--source", stills_folder, "--mqtt", url)
     assert_refused(result, "mqtt://HOST", status=2)
     assert "secret" not in result.stderr
+
+
+def test_games_played_with_mqtt_off_are_not_sent_later(
+    daemon_with, mosquitto, listener, stills_folder
+):
+    runs = []
+    for settings in (config(mosquitto), "", config(mosquitto)):
+        runs.append(daemon := daemon_with(stills_folder, settings, "--fps", 5))
+        daemon.expect("game_ended")
+        if settings:
+            until(lambda: all(event in listener.events() for event in runs[-1].events))
+        assert daemon.stop() == 0
+    assert not [event for event in runs[1].events if event in listener.events()]

@@ -64,6 +64,7 @@ def table_with(tmp_path, lichess, monkeypatch):
         folder, config = DataDir(tmp_path), Config(lichess=online, **settings)
         log = EventLog("club", Journal(folder.journal))
         table = SimpleNamespace(config=config, folder=folder, log=log, links=[], tell=log.tell)
+        table.game = SimpleNamespace(name=config.game)
         table.gallery = attach(table)
         with following(log, table.links, Event(), grace_s=None):
             yield table

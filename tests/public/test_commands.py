@@ -51,7 +51,8 @@ def test_a_whole_game_reaches_a_troubled_server(daemon_with, camera, lichess, si
     until(lambda: not any(fault.times for fault in faults))
     lichess.broadcasts.hidden_errors = 1
     camera.play(daemon, len(demo_moves))
-    until(lambda: not lichess.broadcasts.hidden_errors and main_line(live.boards[0]) == demo_moves)
+    until(lambda: not lichess.broadcasts.hidden_errors)
+    until(lambda: list(map(main_line, live.boards)) == [demo_moves])
     page = urllib3.request("GET", f"http://127.0.0.1:{port}/games.pgn").data.decode()
     assert [main_line(game) for game in (*live.boards, *pgn_games(page))] == [demo_moves] * 2
     told = daemon.events[:]

@@ -58,7 +58,7 @@ def test_one_board_a_game_whatever_is_corrected_renamed_or_set(table_with, liche
     assert "30.Ra7" in live.pgn()
     assert pgn_games(table.gallery.pgn())[0].headers["Black"] == "Late"
     shown = table.gallery.boards()[-1]["game"]
-    assert {**shown, "tags": {}} == summary(table.log.state)["game"]
+    assert {**shown, "tags": {}}.items() <= summary(table.log.state)["game"].items()
 
 
 @pytest.mark.parametrize("fault", [429, 500, 401, 404, DROP, STALL, "hidden"])
@@ -146,3 +146,15 @@ def test_each_move_is_late_by_the_delay(table_with, lichess):
             if san := getattr(move, "san", None):
                 until(lambda san=san: san in table.gallery.pgn().partition("\n\n")[2])
                 assert time.monotonic() >= began + 0.4
+
+
+def test_cards_and_dice_reach_the_webhook_and_the_wall_after_the_delay(table_with, site):
+    die = {"type": "d6", "value": 4, "kept": False, "percentile": False}
+    settings = {"game": "dice", "webhook": WebhookSettings(site.url)}
+    with table_with(delay=3600, **settings) as table:
+        table.tell(events.Roll((die,), 4))
+    assert ("roll" in table.gallery.boards()[-1], site.taken) == (False, [])
+    with table_with(**settings) as table:
+        until(lambda: site.taken)
+    assert table.gallery.boards()[-1]["roll"]["total"] == json.loads(site.taken[0][0])["total"] == 4
+    assert table.gallery.pgn() == ""

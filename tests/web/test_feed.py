@@ -1,13 +1,16 @@
 import asyncio
+import itertools
 import socket
 
 import aiohttp
+import pytest
 from aiohttp import web
 
 from edge.web import feed, server
 from edge.web.address import bind
 from edge.web.guard import Guard
 from edge.web.settings import WebSettings
+from tools.evaluate.processes import until
 from tools.evaluate.viewers import stalled_viewer
 
 
@@ -36,3 +39,19 @@ def test_one_stalled_viewer_of_50_holds_up_nobody(monkeypatch):
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 16_000)
         with stalled_viewer(port := listener.getsockname()[1]):
             asyncio.run(watch(port))
+
+
+@pytest.mark.parametrize(("limit", "size"), [("STALLED_S", 200_000), ("HEARTBEAT_S", 1)])
+def test_a_stalled_viewer_is_dropped_and_frees_its_place(monkeypatch, site, limit, size):
+    """Whether its buffers fill, or it only fails to answer."""
+    monkeypatch.setattr(feed, "STALLED_S", 600)
+    monkeypatch.setattr(feed, "HEARTBEAT_S", 600)
+    monkeypatch.setattr(feed, limit, 0.3)
+    monkeypatch.setattr(feed, "MAX_VIEWERS", 1)
+    versions = itertools.count()
+    news = feed.Feed(versions.__next__, lambda: {"bulk": str(next(versions) % 10) * size})
+    app = server.application(Guard(WebSettings(), None), {}, [web.get("/api/live", news.serve)])
+    with bind("127.0.0.1:0") as listener, server.running(app, listener):
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 16_000)
+        with stalled_viewer(port := listener.getsockname()[1]):
+            until(lambda: site(port).ask("/api/live").status != 503)

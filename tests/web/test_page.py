@@ -2,6 +2,7 @@
 
 import chess
 import cv2
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -198,6 +199,11 @@ def test_uploading_a_photo(page, table, demo_stills, demo_moves):
     page.goto(f"{table.url}/#try")
     upload(b"not a picture")
     expect(page.locator(".problem")).to_contain_text("not a JPEG")
+    posts = []
+    page.on("request", lambda sent: sent.method == "POST" and posts.append(sent))
+    upload(cv2.imencode(".jpg", np.zeros((5001, 5000), np.uint8))[1].tobytes())
+    expect(page.locator(".problem")).to_contain_text("up to 25 megapixels")
+    assert not posts
     upload(cv2.imencode(".png", demo_stills[2])[1].tobytes())
     expect_position(page, demo_moves[:2])
     expect(page.locator("h2")).to_have_text(MARKUP)
@@ -226,7 +232,7 @@ def test_the_link_opens_the_page_and_its_token_is_in_no_address(page, table_with
 def test_a_spectator_sees_the_board_alone(page, table_with, demo_moves):
     table = table_with(token=TOKEN, spectators=True)
     page.goto(table.url)
-    expect(page.get_by_text("Waiting for a game")).to_be_visible()
+    expect(page.get_by_text("No moves yet")).to_be_visible()
     table.play(2)
     expect_position(page, demo_moves[:2])
     assert not page.locator("nav, .picture").count()
@@ -247,3 +253,20 @@ def test_another_site_gets_nowhere(page, table, tmp_path, files_at):
     assert page.evaluate(attempts, table.url) == ["error", "error"]
     assert not commands_in(table)
     assert page.goto(f"http://rebound.test:{table.port}/").status == 403
+
+
+def test_the_wall_shows_a_board_before_its_first_move_and_cards_and_dice(page, table):
+    page.goto(f"{table.url}/board")
+    expect(page.locator(".feature .board")).to_be_visible()
+    assert table.ask("/games.pgn").body == b""
+    table.log.tell(events.GameChosen("dice"))
+    expect(page.get_by_text("Roll the dice.")).to_be_visible()
+    die = {"type": "d6", "value": 4, "kept": False, "percentile": False, "sure": True}
+    table.log.tell(events.Roll((die, die), 8))
+    expect(page.get_by_text("Total 8")).to_be_visible()
+    expect(page.locator(".feature")).to_be_hidden()
+    table.log.tell(events.Cards(({"card": "6C", "sure": True},), ("6C",), ()))
+    expect(page.get_by_role("img", name="6 of clubs")).to_be_visible()
+    table.play(1)
+    expect(page.locator(".latest")).to_have_text("1. e4")
+    expect(page.locator(".cloth")).to_be_hidden()

@@ -68,11 +68,26 @@ export function tryView({ about, games, signal }) {
   };
 }
 
+/** 0 if the browser cannot tell; the table checks it too. */
+function pixelsIn(file) {
+  const image = new Image();
+  return new Promise((resolve) => {
+    image.onload = image.onerror = () => {
+      resolve(image.naturalWidth * image.naturalHeight);
+      URL.revokeObjectURL(image.src);
+    };
+    image.src = URL.createObjectURL(file);
+  });
+}
+
 async function upload(file, game, limits, signal, bar) {
   const isPhoto = file.type.startsWith("image/") || /\.(hei[cf]|jpe?g|png|webp)$/i.test(file.name);
   const kind = isPhoto ? "photo" : "video";
   const most = limits[kind].megabytes;
   if (file.size > most * 1e6) throw new Error(`A ${kind} may be up to ${most} MB.`);
+  const { megapixels } = limits.photo;
+  if (isPhoto && (await pixelsIn(file)) > megapixels * 1e6)
+    throw new Error(`A photo may have up to ${megapixels} megapixels. Choose a smaller size.`);
   const response = await request(`/api/try/${game}/${kind}`, {
     method: "POST",
     body: file,

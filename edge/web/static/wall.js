@@ -7,7 +7,7 @@ const PAGE_MS = 15_000;
 const [GAP, SMALLEST] = [12, 175]; // pixels between tiles, and from one to the next
 const TILE_SHAPE = 0.77; // its width over its height
 
-export function wallView({ game, signal }) {
+export function wallView({ game, games, signal }) {
   const options = new URLSearchParams(location.search);
   const wanted = options.get("board");
   const search = h("input", {
@@ -20,7 +20,9 @@ export function wallView({ game, signal }) {
   const grid = h("div.tiles");
   const single = game.feature({ isFlipped: options.has("flip") });
   const nothing = h("p.nothing", "Waiting for a game");
-  const element = h("div.wall", top, grid, single.element, nothing);
+  const felt = h("div.cloth");
+  const element = h("div.wall", top, grid, single.element, felt, nothing);
+  let tabletop = null;
   const tiles = [];
   let boards = [];
 
@@ -49,16 +51,27 @@ export function wallView({ game, signal }) {
     tiles.push(grid.appendChild(link));
   }
 
+  function showTabletop(table) {
+    if (tabletop?.playing !== table.playing) {
+      tabletop = { playing: table.playing, view: games[table.playing].live({ say() {} }) };
+      fill(felt, tabletop.view.stage);
+    }
+    tabletop.view.update(table);
+  }
+
   function show() {
     const chosen = wanted
       ? boards.filter((each) => [String(each.board), each.table].includes(wanted))
       : boards;
     const many = chosen.length > 1 ? chosen : [];
     nothing.hidden = chosen.length > 0;
-    single.element.hidden = chosen.length !== 1;
+    const playing = chosen[0]?.playing; // cards or dice
+    felt.hidden = !playing;
+    single.element.hidden = chosen.length !== 1 || Boolean(playing);
     top.hidden = grid.hidden = !many.length;
     search.hidden = many.length <= 8 || options.has("cycle");
-    if (chosen.length === 1) single.update(chosen[0]);
+    if (playing) showTabletop(chosen[0]);
+    else if (chosen.length === 1) single.update(chosen[0]);
     if (many.length) heading.textContent = game.title(many[0]) || `${many.length} boards`;
     if (many.length) fitToScreen(grid, many.length);
     while (tiles.length < many.length) addTile();
