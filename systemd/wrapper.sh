@@ -18,8 +18,8 @@ while (($#)); do
     word=$1
     case ${words[*]: -1} in
         --bundle) bundle=$(realpath -ms -- "$word") word=${word##*/} ;;
-        --config | --data-dir) word=$(realpath -ms -- "$word") ;;
-        --source) [[ ! -e $word ]] || word=$(realpath -s -- "$word") ;;
+        --config | --data-dir | --pairings) word=$(realpath -ms -- "$word") ;;
+        --source | pairings) [[ ! -e $word ]] || word=$(realpath -s -- "$word") ;;
     esac
     words+=("$word")
     shift

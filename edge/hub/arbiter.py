@@ -52,7 +52,8 @@ class Arbiter:
     def round(self) -> dict[str, Any]:
         with self._hall.lock:
             round_, problems = self._hall.round, filter(None, self._hall.problems.values())
-            return {"name": round_.name, "is_open": round_.is_open, "problems": list(problems)}
+            state = {"is_open": round_.is_open, "is_directed": round_.is_directed}
+            return {"name": round_.name, **state, "problems": list(problems)}
 
     def tables(self) -> list[dict[str, Any]]:
         with self._hall.lock:

@@ -47,12 +47,20 @@ class Delay:
 
     def _show(self, boards: list[Board], keys: list[str] | None) -> None:
         if keys is not None:
+            self._keep(self.showcase.among(set(self._keys) - set(keys)))
             self._gone = (self._gone | set(self._keys)) - set(keys)
             self._keys = keys
             self._store.put("keys", packed(keys))
+        if self._seconds:
+            self._keep(boards)
+        else:  # a restart makes them again from the games
+            for board in boards:
+                self._store.put("shown", None, board.key)
+        self._publish(boards)
+
+    def _keep(self, boards: list[Board]) -> None:
         for board in boards:
             self._store.put("shown", packed(board.to_dict()), board.key)
-        self._publish(boards)
 
     def _publish(self, boards: list[Board]) -> None:
         self.showcase.show(boards, self._keys)

@@ -16,7 +16,7 @@ class Desk(Protocol):
         """Changes whenever `round` or `tables` does."""
 
     def round(self) -> dict[str, Any]:
-        """`name`, `is_open`, and `problems`: sentences about the broker, Lichess or the disk."""
+        """`name`, `is_open`, `is_directed` (by an arbiter), and `problems`, in sentences."""
 
     def tables(self) -> list[dict[str, Any]]:
         """By board number, and not to be changed. Each is ready for JSON:

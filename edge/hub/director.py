@@ -61,6 +61,8 @@ class Director:
             if paired and paired == before.pairings and name != before.name:
                 remark += ", the same as before; if that is wrong, mend the file and say: pairings"
         made.broadcast_round = broadcast_round or before.broadcast_round
+        if before.is_open and name == before.name and before.numbers:
+            remark += f". Warm-ups left out: {len(before.numbers)}. If they were real: take all"
         self._change_to(made)
         return f"Round {name} is open{remark}."
 
@@ -68,8 +70,8 @@ class Director:
         round_ = self._hall.round
         if not round_.is_open:
             raise CommandError("no round is open")
-        self._save_pgn()
         self._hall.rearrange(replace(round_, is_open=False))
+        self.save_pgn()
         boards = self._hall.boards(self._hall.numbers())
         left = [str(each.number) for each in boards if each.score.result in (None, "*")]
         remark = f" Boards with no result: {', '.join(left)}." if left else ""
@@ -81,13 +83,12 @@ class Director:
         paired = self._of_round(self._read(path), self._hall.round.name)
         self._file, round_ = path, replace(self._hall.round, pairings=paired)
         # Each table's first game goes to the board that is now meant for it.
-        games, round_.numbers, scores = list(round_.numbers), {}, self._hall.scores()
-        for key in games:
-            home = round_.home(key[0])
-            is_free = home and home not in round_.games
-            round_.put(
-                key, home if home and is_free else round_.spare_number([t for t, _ in scores])
-            )
+        before, round_.numbers, tables = round_.numbers, {}, list(self._hall.tables)
+        homes = {*round_.paired, *map(round_.home, tables)}
+        for key, number in before.items():
+            places = round_.home(key[0]), None if number in homes else number
+            free = (each for each in places if each and each not in round_.numbers.values())
+            round_.numbers[key] = next(free, None) or round_.spare_number(tables, before.values())
         self._hall.rearrange(round_)
         return f"Round {round_.name} has {len(paired)} pairings."
 
@@ -100,6 +101,8 @@ class Director:
         if result == "*" and number not in round_.numbers.values():
             del round_.results[number]
         self._hall.rearrange(round_)
+        if not round_.is_open:
+            self.save_pgn()
         return f"Board {number}: {_RESULTS[result]}."
 
     def take(self, where: str) -> str:
@@ -161,15 +164,16 @@ class Director:
         raise CommandError(f"there is no board {one_line(where[:64])} in round {round_.name}")
 
     def _change_to(self, made: Round) -> None:
-        self._save_pgn()
+        self.save_pgn()
         under_way = {key for key, score in self._hall.scores().items() if not score.is_blank}
         made.warm_ups = under_way - set(made.numbers)
         self._hall.rearrange(made)
 
-    def _save_pgn(self) -> None:
+    def save_pgn(self) -> None:
+        """What came before the arbiter's `open` has a file of its own: it may have been real."""
         round_, hall = self._hall.round, self._hall
         name = re.sub(r"\W", "_", round_.name[:40], flags=re.ASCII)
-        path = self._archive / f"round-{name}-{round_.id}.pgn"
+        path = self._archive / f"round-{name}-{round_.id}{'' if round_.is_directed else '-all'}.pgn"
         try:
             if round_.numbers or round_.results:
                 write_whole(path, "\n".join(b.pgn for b in hall.boards(hall.numbers())).encode())

@@ -1,17 +1,18 @@
 """One game as the hub hears of it: twice, with gaps, or wrong."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import chess
 
 from edge import events
-from edge.games.chess.mends import MAX_PLIES
 from edge.hub.gaps import bridge
 from edge.hub.messages import MAX_TAGS, GameSummary
 from edge.public.score import Part, Score, legal_move
 
+MAX_PLIES = 2000
 MAX_PARTS = 50
-REMARKS = events.Confirmed, events.ClockTime, events.IllegalPosition
+MAX_MOVE_NUMBER = 9999
+REMARKS = events.ClockTime, events.IllegalPosition
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Game:
     order: int = 0  # among its table's games
     stray: events.Move | None = None  # one that did not fit; the next will tell if it was true
     is_urgent: bool = False  # whether it holds more than remarks that are not stored yet
+    stored: Score | None = None
+    _boards: dict[str, chess.Board] = field(default_factory=dict)  # the last one, by its FEN
 
     @property
     def has_gap(self) -> bool:
@@ -60,7 +63,6 @@ class Game:
         if score != self.score:
             self._accept(score)
             self.seq, self.stray = seq, None
-        self.score = score.after(events.Confirmed(score.id, told.confirmed), None)
 
     def _accept(self, score: Score) -> None:
         if score.ply > MAX_PLIES or len(score.parts) > MAX_PARTS or len(score.tags) > MAX_TAGS:
@@ -86,7 +88,7 @@ class Game:
 
     def _after_move(self, move: events.Move, t: float | None) -> Score:
         score, part = self.score, self.score.parts[-1]
-        if move.ply == score.ply + 1 and (moved := _moved(score, move, t)):
+        if move.ply == score.ply + 1 and (moved := self._moved(score, move, t)):
             return moved
         if (
             part.skipped < move.ply <= score.ply
@@ -95,7 +97,7 @@ class Game:
             return score
         if (stray := self.stray) and move.ply == stray.ply + 1:
             resumed = score.continued(Part(part.number, stray.fen, skipped=stray.ply))
-            if moved := _moved(resumed, move, t):
+            if moved := self._moved(resumed, move, t):
                 return moved
         if not move.fen or move.ply < 1:
             raise ValueError(f"ply {move.ply} does not follow from the game")
@@ -105,25 +107,28 @@ class Game:
             self.stray = replace(move, fen=fen)
             raise ValueError(f"ply {move.ply} does not follow from the game")
         for uci in line:
-            score = _moved(score, replace(move, uci=uci, fen=""), None) or score
+            score = self._moved(score, replace(move, uci=uci, fen=""), None) or score
         return replace(score, t=t)
 
-
-def _moved(score: Score, told: events.Move, t: float | None) -> Score | None:
-    """If it is legal, and leads where the table says."""
-    board = score.board()
-    try:
-        move = legal_move(board, told.uci)
-    except ValueError:
-        return None
-    san, fen = board.san_and_push(move), board.fen()
-    if told.fen and told.fen.partition(" ")[0] != fen.partition(" ")[0]:
-        return None
-    return score.after(replace(told, uci=move.uci(), san=san, fen=fen), t)
+    def _moved(self, score: Score, told: events.Move, t: float | None) -> Score | None:
+        """If it is legal, and leads where the table says."""
+        board = self._boards.pop(score.variant + score.fen, None) or score.board()
+        try:
+            move = legal_move(board, told.uci)
+        except ValueError:
+            return None
+        san, fen = board.san_and_push(move), board.fen()
+        board.clear_stack()
+        self._boards = {score.variant + fen: board}
+        if told.fen and told.fen.partition(" ")[0] != fen.partition(" ")[0]:
+            return None
+        return score.after(replace(told, uci=move.uci(), san=san, fen=fen), t)
 
 
 def _position(score: Score, fen: str) -> str:
     board = score.board(fen or "none")
     if any(len(board.pieces(chess.KING, side)) != 1 for side in chess.COLORS):
         raise ValueError("a position needs both kings")
+    if board.fullmove_number > MAX_MOVE_NUMBER:
+        raise ValueError("the game is too long")
     return board.fen()

@@ -36,6 +36,7 @@ class Hall:
         games = [(json.loads(key)[0], unpacked(value)) for key, value in store.all("game")]
         for name, (order, seq, score) in sorted(games, key=lambda each: each[1][0]):
             game = Game(Score.from_dict(score), seq, order)
+            game.stored = game.score
             self.tables[name].games[game.score.id] = self._changed[name, game.score.id] = game
 
     def take_event(self, name: str, payload: bytes) -> None:
@@ -137,8 +138,10 @@ class Hall:
             self._changed[name, game.score.id] = game
 
     def _keep(self, key: GameKey, game: Game) -> None:
-        self._store.put("game", packed([game.order, game.seq, vars(game.score)]), json.dumps(key))
-        game.is_urgent = False
+        if game.is_urgent or game.score is not game.stored:
+            record = packed([game.order, game.seq, vars(game.score)])
+            self._store.put("game", record, json.dumps(key))
+        game.is_urgent, game.stored = False, game.score
 
     def _drop(self, key: GameKey) -> None:
         self._store.put("game", None, json.dumps(key))

@@ -20,7 +20,7 @@ _WAIT_S = 30
 
 @contextmanager
 def taking_orders(folder: Path, desk: Desk) -> Iterator[None]:
-    """Enter it before any thread that opens a relative path starts."""
+    """Enter it before any thread that may open a relative path starts."""
 
     class Handler(StreamRequestHandler):
         def handle(self) -> None:

@@ -41,7 +41,7 @@ class Hub:
         self._hall = hall = Hall(store, delay)
         # The broker keeps this hub's messages under its name.
         kept = store.one("start") or {"name": f"tablesight-hub-{secrets.token_hex(4)}"}
-        store.put("start", packed({**kept, "round": round_name}))
+        store.put("start", packed(kept))
         self._broker = Broker(config.mqtt, kept["name"], self._report_broker, keeps_session=True)
         self._subscribe(f"{config.mqtt.prefix}/+/event", hall.take_event, qos=1)
         # These are retained, so they need no room in the broker's queue.
@@ -51,27 +51,35 @@ class Hub:
         director = Director(hall, config.hub.pairings, folder / "rounds", bool(self._pusher))
         # The same flag after a restart must not undo the rounds that were opened since.
         is_asked = round_name != kept.get("round") or not hall.round.has_begun
-        try:
-            director.begin(round_name if is_asked else None, not config.hub.wait_for_arbiter)
-        except CommandError as error:
-            raise UsageError(str(error)) from error
-        hall.tick()
+        with hall.lock:
+            store.flush()
+            self._broker.start()  # as early as can be: its queue is filling
+            try:
+                director.begin(round_name if is_asked else None, not config.hub.wait_for_arbiter)
+            except CommandError as error:
+                raise UsageError(str(error)) from error
+            store.put("start", packed({**kept, "round": round_name}))
+            hall.tick()
+        self._director = director
         self.gallery, self.desk = delay.showcase, Arbiter(hall, director, self._remote)
 
     def serve(self, stop: Event) -> None:
         round_, is_over = self._hall.round, Event()
         state = "open" if round_.is_open else "closed"
         _log.info("round %s is %s; the live PGN is %s", round_.name, state, self._pgn_file)
+        if round_.is_open and not round_.is_directed:
+            _log.info("every game is published; give the order `open` to leave out the warm-ups")
         threads = [Thread(target=self._keep_file, args=(is_over,), daemon=True)]
         threads += [Thread(target=self._pusher.run, daemon=True)] if self._pusher else []
         for thread in threads:
             thread.start()
-        self._broker.start()
         while not stop.wait(TICK_S):
             self._hall.tick()
             self._remote.give_up_late_ones()
         self._broker.stop()
-        self._hall.tick()
+        with self._hall.lock:
+            self._hall.tick()
+            self._director.save_pgn()
         is_over.set()
         if self._pusher:
             self._pusher.close()

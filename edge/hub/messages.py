@@ -3,7 +3,8 @@
 import json
 import re
 from dataclasses import dataclass, field, fields, replace
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from functools import cache
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 import chess
 
@@ -18,21 +19,19 @@ MAX_TAGS = 40
 
 _FOLLOWED = (
     *(events.GameStarted, events.GameResumed, events.GameEnded, events.PositionSet, events.Tags),
-    *(events.Move, events.Confirmed, events.Correction, events.Takeback, events.ClockTime),
+    *(events.Move, events.Correction, events.Takeback, events.ClockTime),
     *(events.IllegalPosition, events.Status, events.Prompt, events.PromptClosed),
 )
-_UNUSED = {"san": "", "confidence": 1, "start": "standard", "squares": (), "placement": ""}
+_UNUSED = {"san": "", "confidence": 1.0, "order_unknown": False, "start": "standard"}
+_UNUSED |= {"squares": (), "placement": ""}
 _OPTIONAL = {"fen": "", "variant": "standard", "reason": "", "message": "", "choices": ()}
+_DATE = r"[0-9]{4}[-.][0-9]{2}[-.][0-9]{2}"
 _STATES = get_args(events.Status.__annotations__["state"])
 
 
-@dataclass(frozen=True)
-class Head:
-    event_type: str
-    schema: Literal[1] = 1
-    seq: int | None = None
-    t: Annotated[float, values.between(0, 1e11)] | None = None
-    game_id: Tag | None = None
+class Head(NamedTuple):
+    seq: int | None
+    t: float | None
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,6 @@ class GameSummary:
     start_fen: str = chess.STARTING_FEN
     variant: Literal["standard", "chess960"] = "standard"
     part: int = 1
-    confirmed: int = 0
     tags: dict[str, str] = field(default_factory=dict)
     result: Result | None = None
     reason: str | None = None
@@ -73,10 +71,7 @@ def object_in(payload: bytes) -> dict[str, Any]:
 def event_in(payload: bytes, table: str) -> tuple[Head, events.Event | None]:
     """With no event if it is of no use to the hub."""
     body = object_in(payload)
-    head = _built(Head, body)
-    if body.get("table", table) != table:
-        raise ValueError("it names another table")
-    kind = events.KINDS.get(head.event_type)
+    head, kind = _head(body, table), events.KINDS.get(body["event_type"])
     if kind not in _FOLLOWED or (kind is events.Status and body.get("state") not in _STATES):
         return head, None
     match event := _built(kind, _OPTIONAL | body | _UNUSED):
@@ -84,7 +79,7 @@ def event_in(payload: bytes, table: str) -> tuple[Head, events.Event | None]:
             raise ValueError("that is no result")
         case events.ClockTime():
             values.between(0, 1e7)(event.seconds)
-        case events.GameStarted() if not re.fullmatch(r"\d{4}\W\d\d\W\d\d", event.date or ""):
+        case events.GameStarted() if not re.fullmatch(_DATE, event.date or ""):
             return head, replace(event, date=None)
         case events.Tags():
             return head, replace(event, tags=_tags(event.tags))
@@ -103,13 +98,36 @@ def summary_in(body: dict[str, Any]) -> Summary:
     return replace(summary, game=replace(summary.game, tags=_tags(summary.game.tags)))
 
 
+def _head(body: dict[str, Any], table: str) -> Head:
+    seq, t = head = Head(body.get("seq"), body.get("t"))
+    if body.get("table", table) != table:
+        raise ValueError("it names another table")
+    if type(body.get("event_type")) is not str or body.get("schema", 1) != events.SCHEMA:
+        raise ValueError(f"it is no event of schema {events.SCHEMA}")
+    if not (seq is None or type(seq) is int):
+        raise ValueError("seq must be a whole number")
+    if not (t is None or (type(t) in (int, float) and 0 <= t <= 1e11)):
+        raise ValueError("t must be a number of seconds")
+    values.tag(str(body.get("game_id")))
+    return head
+
+
 def _built(kind: type[T], body: dict[str, Any]) -> T:
-    return build(kind, _known(kind, body))
+    """A move as a table sends it needs none of `build`'s care, which costs more than the move."""
+    known, types = _known(kind, body), _types(kind)
+    if known.keys() == types.keys() and all(type(known[key]) is types[key] for key in known):
+        return kind(**known)
+    return build(kind, known)
+
+
+@cache
+def _types(kind: Any) -> dict[str, Any]:
+    return {each.name: each.type for each in fields(kind)}
 
 
 def _known(kind: Any, body: dict[str, Any]) -> dict[str, Any]:
     """A newer table may say more."""
-    return {each.name: body[each.name] for each in fields(kind) if each.name in body}
+    return {name: body[name] for name in _types(kind) if name in body}
 
 
 def _tags(tags: dict[str, str]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A round: which game stands on which board."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,6 +11,7 @@ from edge.public.board import Board
 from edge.public.score import Score
 
 MAX_GAMES_A_TABLE = 50
+WARM_UP_PLIES = 20
 
 GameKey = tuple[str, str]  # the table, and its id for the game
 
@@ -64,8 +65,13 @@ class Round:
     def admit(self, key: GameKey, scores: Mapping[GameKey, Score], tables: list[str]) -> None:
         """Gives a board to a game that has its first move, if it belongs to the round."""
         home, games = self.home(key[0]), self.games
-        if home in games and games[home][0] == key[0] and scores[games[home]].is_blank:
-            del self.numbers[games.pop(home)]  # a false start that was taken back
+        if (
+            home in games
+            and games[home][0] == key[0]
+            and self._gives_way(home, scores[games[home]])
+        ):
+            self.warm_ups.add(games[home])
+            del self.numbers[games.pop(home)]
         played = sum(table == key[0] for table, _ in self.numbers)
         is_stranger = bool(self.pairings) and home not in self.paired
         if played >= MAX_GAMES_A_TABLE or (self.is_directed and (played or is_stranger)):
@@ -75,8 +81,14 @@ class Round:
         elif not (self.is_directed and home in self.results):
             self.numbers[key] = self.spare_number(tables)
 
-    def spare_number(self, tables: list[str]) -> int:
-        taken = [*self.paired, *self.numbers.values(), *self.results, *map(self.home, tables)]
+    def spare_number(self, tables: list[str], held: Iterable[int] = ()) -> int:
+        taken = [
+            *self.paired,
+            *self.numbers.values(),
+            *self.results,
+            *map(self.home, tables),
+            *held,
+        ]
         return max(filter(None, taken), default=0) + 1
 
     def put(self, key: GameKey, number: int) -> None:
@@ -101,14 +113,22 @@ class Round:
         frozen = named if pairing else first_tags
         return Board(self.key(number), table, number, score, tags, frozen, self.broadcast_round)
 
+    def _gives_way(self, number: int, score: Score) -> bool:
+        """To its table's next game. A longer one may be real, and only lack its result."""
+        plies = sum(part.skipped + len(part.plies) for part in score.parts)
+        has_result = number in self.results or score.result not in (None, "*")
+        is_warm_up = number in self.paired and plies < WARM_UP_PLIES and not has_result
+        return score.is_blank or (is_warm_up and not self.is_directed)
+
     @cached_property
     def _meant_for(self) -> dict[str | int | None, int]:
         """By a table's name, or by the number that ends it."""
         meant: dict[str | int | None, int] = {}
         sites = [pairing.tags.get("Site") for pairing in self.pairings]
+        are_tables = len(set(sites)) == len(sites)
         for pairing, site in zip(self.pairings, sites, strict=True):
             table = pairing.table or str(pairing.board)
             meant[int(table) if table.isdecimal() else table] = pairing.board
-            if site and len(set(sites)) == len(sites):
+            if site and are_tables:
                 meant.setdefault(site, pairing.board)
         return meant

@@ -81,7 +81,7 @@ class Table:
         self.games[before.id], self._is_in_step = game, state.seq == self._seq
         if game.seq == state.seq and not game.has_gap:
             self._notes.pop("dropped", None)
-        return game if game.score != before else None
+        return game if game.score is not before else None
 
     def forget_old_games(self, kept: Container[tuple[str, str]]) -> list[str]:
         old = [each for each in list(self.games)[:-KEPT_GAMES] if (self.name, each) not in kept]

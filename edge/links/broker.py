@@ -9,7 +9,9 @@ from threading import Condition
 from typing import Any
 
 from paho.mqtt.client import Client, MQTTMessage
-from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
+from paho.mqtt.packettypes import PacketTypes
+from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
 
 from edge import values
@@ -17,6 +19,8 @@ from edge.config import MqttSettings
 from edge.errors import UsageError
 
 KEEP_ALIVE_S = 20  # the will fires half as long again after a power cut
+SESSION_S = 7 * 24 * 3600
+EAGER_S = 0.05  # to be back before the tables are, since the broker holds only so much
 
 _log = logging.getLogger(__name__)
 
@@ -40,10 +44,10 @@ class Broker:
         self._acknowledged: set[int] = set()
         self._changed = Condition()
         self._topics: list[tuple[str, int]] = []
-        self._client = client = Client(
-            CallbackAPIVersion.VERSION2, client_id, clean_session=not keeps_session
-        )
-        client.reconnect_delay_set(1, 1 if keeps_session else 8)  # the broker holds only so much
+        self._keeps_session = keeps_session
+        protocol = MQTTProtocolVersion.MQTTv5 if keeps_session else MQTTProtocolVersion.MQTTv311
+        self._client = client = Client(CallbackAPIVersion.VERSION2, client_id, protocol=protocol)
+        client.reconnect_delay_set(1, 8)
         client.max_queued_messages_set(1000)
         if settings.username:
             client.username_pw_set(settings.username, settings.password)
@@ -69,7 +73,8 @@ class Broker:
         self._client.message_callback_add(topic, guarded)
 
     def start(self) -> None:
-        self._client.connect_async(self._address.host, self._address.port, KEEP_ALIVE_S)
+        session = _lasting_session() if self._keeps_session else {}
+        self._client.connect_async(self._address.host, self._address.port, KEEP_ALIVE_S, **session)
         self._client.loop_start()
 
     def stop(self) -> None:
@@ -96,6 +101,9 @@ class Broker:
 
     def _on_connect(self, client: Client, _: Any, __: Any, reason: ReasonCode, ___: Any) -> None:
         self._is_refused = reason.is_failure
+        if self._keeps_session:
+            pauses: Any = (1, 8) if reason.is_failure else (EAGER_S, EAGER_S)
+            client.reconnect_delay_set(*pauses)
         if reason.is_failure:
             self._report(f"{self.name} refused the connection ({reason}). Check the password.")
             return
@@ -124,6 +132,14 @@ class Broker:
         with self._changed:
             self._acknowledged.add(mid)
             self._changed.notify_all()
+
+
+def _lasting_session() -> dict[str, Any]:
+    asked = Properties(PacketTypes.CONNECT)
+    asked.SessionExpiryInterval = SESSION_S
+    # Otherwise Mosquitto sends 20 at a time, and drops whatever of a burst its queue cannot hold.
+    asked.ReceiveMaximum = 30_000
+    return {"clean_start": False, "properties": asked}
 
 
 def _send_at_once(_client: Client, _data: Any, connection: Any) -> None:

@@ -1,11 +1,13 @@
 """`tablesight hub` on a real Mosquitto."""
 
 import json
+import signal
 import subprocess
 import sys
 
 from tests.support import assert_refused, main_line, pgn_games
 from tools.evaluate.processes import Running, until
+from tools.hall.tables import Table, connected
 from tools.hall.trial import Plan, run
 
 
@@ -67,3 +69,27 @@ def test_orders_can_be_typed(mosquitto, tmp_path):
         assert (is_opened, hub.wait()) == (True, 0)
     with Running(*words) as hub:
         until(lambda: "round 4 is open" in hub.errors)
+
+
+def test_a_burst_beyond_the_brokers_queue_is_not_dropped(mosquitto, tmp_path):
+    tables, path = [Table(f"t{n}") for n in range(1, 141)], tmp_path / "games.pgn"
+    with Running("hub", "--mqtt", mosquitto.url, "--data-dir", tmp_path, "--web", "off") as hub:
+        client, first = connected(mosquitto.port), tables[0].start()
+        until(lambda: client.publish("tablesight/t1/event", first) and hub.events)
+        hub.process.send_signal(signal.SIGSTOP)
+        for table in tables:
+            for event in table.start(), *map(table.move, ["Nf3", "Nf6", "Ng1", "Ng8"] * 2):
+                sent = client.publish(f"tablesight/{table.name}/event", event, qos=1)
+        sent.wait_for_publish(60)
+        client.disconnect()
+        hub.process.send_signal(signal.SIGCONT)
+        until(lambda: path.exists() and path.read_text().count(" Ng8") == 2 * len(tables))
+
+
+def test_names_are_printed_whatever_the_locale(mosquitto, tablesight, tmp_path, monkeypatch):
+    (tmp_path / "p.csv").write_text("White,Black\n李雷,Zoë\n", "utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    flags = "--mqtt", mosquitto.url, "--pairings", tmp_path / "p.csv", "--web", "off"
+    with Running("hub", *flags, "--data-dir", tmp_path) as hub:
+        until(lambda: "round 1 is open" in hub.errors)
+        assert "李雷 - Zoë" in tablesight("hub", "status", "--data-dir", tmp_path).stdout

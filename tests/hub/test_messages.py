@@ -3,8 +3,12 @@
 import json
 import random
 
+import chess
 import pytest
 
+from edge.games.chess import mends
+from edge.hub import game as heard
+from edge.hub.gaps import bridge
 from tools.hall.tables import Table
 
 OPENING = "e4 e5 Nf3 Nc6 Bc4 Bc5 O-O Nf6 d3 d6"
@@ -141,3 +145,33 @@ def test_what_needs_an_arbiter_comes_and_goes(room, table):
     assert room.needs(table) == "Allow it? Illegal position: two kings."
     room.hear(table, table.event("prompt_closed", id="1"), table.end("*"))
     assert room.needs(table) == "Board 1 has ended with no result."
+
+
+@pytest.mark.parametrize("gap", ["\ud800", "\n"])
+def test_one_tables_date_cannot_break_the_halls_pgn(room, table, gap):
+    room.hear(table, table.event("game_started", date=f"2026{gap}01{gap}01"), table.move("e4"))
+    room.gallery.pgn().encode()
+    assert room.tags("Date") == [("????.??.??",)]
+
+
+def test_a_table_of_cards_or_dice_is_online_and_takes_no_board(room, table):
+    room.hear(table, table.event("roll", dice=[{"value": 4}], total=4), table.event("cards"))
+    room.hear_state(table, json.dumps({"seq": 2, "game": None, "roll": {"total": 4}}).encode())
+    assert (room.lines(), room.needs(table), room.desk.tables()[0]["online"]) == ([], "", True)
+
+
+def test_a_bridge_is_the_only_line_that_fits():
+    dice, bridged = random.Random(1), 0
+    for fen in [chess.STARTING_FEN, "r3k2r/1P6/8/3pP3/8/8/6p1/R3K2R w KQkq d6 0 9"] * 40:
+        board, line = chess.Board(fen), []
+        for _ in range(missing := dice.randint(1, 3) + 1):
+            line.append(dice.choice(list(board.legal_moves)).uci())
+            board.push_uci(line[-1])
+        found = bridge(chess.Board(fen), missing - 1, line[-1], board.board_fen())
+        assert found in (line, None)
+        bridged += bool(found)
+    assert bridged > 40
+
+
+def test_the_hub_takes_any_game_that_a_table_does():
+    assert heard.MAX_PLIES >= mends.MAX_PLIES

@@ -1,11 +1,13 @@
 import csv
 import io
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from edge.errors import CommandError
-from tests.support import pgn_games
+from edge.hub.delay import Delay
+from tests.support import main_line, pgn_games
 from tools.hall.tables import Table
 
 PAIRINGS = "Round,Board,White,Black\n1,1,Ann,Bob\n1,2,Cy,Di\n2,1,Di,Ann\n"
@@ -21,6 +23,7 @@ def test_with_no_arbiter_each_game_gets_its_own_board(room_with, tables):
     assert room.tags("Round", "White") == [("1.1", "Ann"), ("1.2", "Cy")]
     room.play(three, "c4")
     room.play(one, "e4")
+    room.hear(one, one.end("0-1"))
     room.play(one, "d4")
     assert room.lines() == [["e2e4"], [], ["c2c4"], ["d2d4"]]
     assert room.tags("White") == [("Ann",), ("Cy",), ("?",), ("?",)]
@@ -144,3 +147,51 @@ def test_a_full_disk_stops_nothing_and_loses_nothing(room, tables):
     room.hall.tick()
     room.restart()
     assert room.lines() == [["e2e4"]]
+
+
+def test_with_no_arbiter_a_warm_up_gives_way_and_a_long_game_does_not(room_with, tables):
+    room, (one, two, _) = room_with(PAIRINGS), tables
+    room.play(one, "a3 a6")
+    room.hear(one, one.end("*"))
+    room.play(one, "e4")
+    room.play(two, "Nf3 Nf6 Ng1 Ng8 " * 5)
+    long = two.moves
+    room.play(two, "d4")
+    room.restart()
+    assert room.lines() == [["e2e4"], long, ["d2d4"]]
+    assert room.tags("White") == [("Ann",), ("Cy",), ("?",)]
+
+
+def test_games_that_open_leaves_out_are_kept_and_so_is_a_late_result(room_with, tables, tmp_path):
+    room, one = room_with(PAIRINGS), tables[0]
+    room.play(one, "e4 e5")
+    room.order("result 1 1-0")
+    assert "Warm-ups left out: 1" in room.order("open")
+    room.play(one, "d4")
+    room.order("close")
+    room.order("result 1 0-1")
+    kept = [pgn_games(path.read_text())[0] for path in (tmp_path / "rounds").iterdir()]
+    assert {game.headers["Result"]: main_line(game) for game in kept} == {
+        "1-0": ["e2e4", "e7e5"],
+        "0-1": ["d2d4"],
+    }
+
+
+def test_reading_the_pairings_again_keeps_a_spare_board_with_its_result(room_with, tables):
+    room, oak = room_with(PAIRINGS), Table("oak")
+    room.play(oak, "c4")
+    room.order("result oak 1-0")
+    room.order("pairings")
+    assert (room.lines(), room.tags("Result")[-1]) == ([[], [], ["c2c4"]], ("1-0",))
+
+
+def test_a_round_that_is_over_is_still_pushed_after_a_restart(room_with, tables):
+    room, offered = room_with(PAIRINGS, is_open=False), []
+    pusher = room.hall._delay._pusher = SimpleNamespace(is_idle=False, offer=lambda _: None)
+    room.order("open")
+    room.play(tables[0], "e4")
+    room.order("close")
+    room.order("open")
+    pusher.offer = offered.extend
+    Delay(room.store, 0, pusher)
+    assert [board.score.parts[0].moves for board in offered] == [("e2e4",), ()]

@@ -6,8 +6,10 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import urllib3
 
 from edge import config
+from tools.evaluate.processes import Running, free_port
 
 SYSTEMD = Path(__file__).parents[2] / "systemd"
 OPEN = {"listen": "0.0.0.0:8420"}
@@ -62,3 +64,20 @@ def test_a_usb_camera_becomes_the_source_in_the_example(tmp_path):
 def test_opening_the_page_changes_nothing_else(tmp_path, before):
     after = edited(tmp_path, before, "open_page").read_text()
     assert tomllib.loads(after) == tomllib.loads(before) | {"web": OPEN}
+
+
+def test_the_opened_page_lets_in_only_the_printed_link(tmp_path, tablesight, stills_folder):
+    path = edited(tmp_path, (SYSTEMD / "config.toml").read_text(), "open_page")
+    path.write_text(path.read_text().replace("0.0.0.0:8420", f"0.0.0.0:{(port := free_port())}"))
+    flags = "--config", path, "--data-dir", tmp_path / "data"
+    with Running("run", *flags, "--source", stills_folder) as daemon:
+        daemon.expect("game_started")
+        links = tablesight("link", *flags).stdout.split()
+        (token,) = {link.partition(f":{port}/#token=")[2] for link in links}
+        url = f"http://127.0.0.1:{port}/api/camera.jpg"
+        answers = (
+            urllib3.request("GET", url, headers={"Authorization": f"Bearer {each}"}, timeout=40)
+            for each in ("", token)
+        )
+        assert [answer.status for answer in answers] == [401, 200]
+        assert not any("0.0.0.0" in link for link in links)

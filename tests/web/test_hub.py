@@ -48,7 +48,7 @@ class Hall:
         return "1. e4 *\n"
 
     def round(self):
-        return {"name": "2", "is_open": True, "problems": []}
+        return {"name": "2", "is_open": True, "is_directed": False, "problems": []}
 
     def tables(self):
         return self.seen
@@ -108,11 +108,18 @@ def test_the_arbiter_sees_trouble_first_and_mends_any_table(page, hub):
     press("Black wins")
     expect(page.locator("dialog")).to_have_count(1)
     press("Close")
-    press("Open next round")
-    press("Open")
+    press("Start round")
+    press("Start the round")
     until(lambda: len(hub.hall.orders) == 3)
     mend = {"game_id": "g400", "ply": 2, "move": "e7e6"}
     assert hub.hall.orders == [("t400", "correct", mend), ("t400", "0-1"), (None,)]
     press("Close round")
     press("Close the round")
     expect(page.locator(".toast.bad")).to_have_text("Board 7 has no result")
+    hub.hall.round = lambda: {"name": "2", "is_open": False, "is_directed": True, "problems": []}
+    hub.hall.version += 1
+    page.reload()
+    press("Open next round")
+    page.locator("dialog input").fill("Final")
+    press("Open")
+    until(lambda: hub.hall.orders[-1] == ("Final",))

@@ -83,7 +83,7 @@ export function arbiterView({ game, signal }) {
   };
 }
 
-function showRound({ name, is_open, problems }) {
+function showRound({ name, is_open, is_directed, problems }) {
   const openNext = () => {
     const box = dialog(
       "Open a round",
@@ -99,6 +99,10 @@ function showRound({ name, is_open, problems }) {
   };
   const close = () =>
     choose("Close the round?", "", { "Close the round": () => order("/api/round/close") });
+  const start = () =>
+    choose("Start the round?", "Every game that has moves now is left out as a warm-up.", {
+      "Start the round": () => order("/api/round/open"),
+    });
   const state = is_open ? "open" : "closed";
   return [
     h(
@@ -110,7 +114,8 @@ function showRound({ name, is_open, problems }) {
       h(
         "div.row",
         is_open && button("Close round", close),
-        button("Open next round", openNext, ".primary"),
+        is_open && !is_directed && button("Start round", start, ".primary"),
+        !is_open && button("Open next round", openNext, ".primary"),
       ),
     ),
     problems.map((text) => h("p.notice.problem", text)),
