@@ -1,10 +1,14 @@
 """The games in a data folder: the PGN files, and whatever the journal holds beyond them."""
 
 import io
+import os
 import re
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
 import chess.pgn
 
@@ -36,19 +40,26 @@ class Archive:
     def __init__(self, folder: DataDir) -> None:
         self._folder, self._journal = folder, Journal(folder.journal, only_reads=True)
         self._unwritten = self._journal.games_changed_after(self._journal.mark(FILES_MARK) or 0)
-        self._files = {path.stem: path for path in sorted(folder.games.glob("*.pgn"))}
+        self._files: set[str] = set()
+        with suppress(FileNotFoundError):
+            names = (name for name in os.listdir(folder.games) if name[0] != ".")  # noqa: PTH208
+            self._files = {name.removesuffix(".pgn") for name in names if name.endswith(".pgn")}
 
     def ids(self) -> list[str]:
-        """Oldest first, by the journal's order where there is one: a Pi's clock may be wrong."""
-        journaled = self._journal.game_ids()
-        older = sorted(self._files.keys() - set(journaled))
-        return older + [each for each in journaled if each in self._files or self._fold(each)]
+        """Oldest first."""
+        return list(self.newest())[::-1]
+
+    def newest(self, before: str | None = None) -> Iterator[str]:
+        """Newest first, and only as far as is asked for."""
+        ids = self._candidates()
+        ids = ids[: ids.index(before)] if before in ids else ids
+        return filter(self._exists, reversed(ids))
 
     def find(self, name: str) -> str:
         """By its id, by a part of it that no other has, or as `last`."""
-        ids = self.ids()
-        found = [name] if name in ids else [each for each in ids if name and name in each]
-        found = ids[-1:] if name == "last" else found
+        ids = self._candidates()
+        alike = [name] if name in ids else [each for each in ids if name and name in each]
+        found = list(islice(self.newest(), 1) if name == "last" else filter(self._exists, alike))
         if len(found) != 1:
             cause = f"{len(found)} games match" if found else "no game matches"
             raise InputError(f"{cause} {name!r} in {self._folder.root}; see `tablesight games`")
@@ -56,7 +67,7 @@ class Archive:
 
     def pgn(self, game_id: str) -> str:
         if game_id in self._files and game_id not in self._unwritten:
-            return self._files[game_id].read_text("utf-8-sig", errors="replace")
+            return self._path(game_id).read_text("utf-8-sig", errors="replace")
         return self._fold(game_id)
 
     def listings(self, ids: list[str]) -> Iterator[Listing]:
@@ -80,7 +91,20 @@ class Archive:
         except sqlite3.Error as error:
             raise InputError(f"{self._folder.journal}: {error}") from error
         if game_id in self._files:
-            self._files.pop(game_id).unlink()
+            self._path(game_id).unlink()
+            self._files.remove(game_id)
+
+    def _candidates(self) -> list[str]:
+        """Oldest first, by the journal's order where there is one: a Pi's clock may be wrong."""
+        journaled = self._journal.game_ids()
+        return sorted(self._files.difference(journaled)) + journaled
+
+    def _exists(self, game_id: str) -> bool:
+        """A board that was only set up is no game."""
+        return game_id in self._files or bool(self._fold(game_id))
+
+    def _path(self, game_id: str) -> Path:
+        return self._folder.games / f"{game_id}.pgn"
 
     def _fold(self, game_id: str) -> str:
         sheet = Scoresheet.of(self._journal.game(game_id))

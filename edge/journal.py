@@ -1,15 +1,19 @@
 """The events in SQLite. What `store` has returned from survives a power cut."""
 
+import json
 import logging
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count
+from dataclasses import replace
+from functools import reduce
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 from edge.errors import InputError
 from edge.events import Entry, GameStarted, Status
+from edge.state import State
 
 FORMAT = 1
 
@@ -19,9 +23,11 @@ CREATE TABLE events (seq INTEGER PRIMARY KEY, game_id TEXT, json TEXT NOT NULL);
 CREATE INDEX events_by_game ON events (game_id);
 CREATE TABLE games (seq INTEGER PRIMARY KEY, game_id TEXT NOT NULL);
 CREATE TABLE marks (name TEXT PRIMARY KEY, seq INTEGER NOT NULL);
+CREATE TABLE tally (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_KIND = "json_extract(json, '$.event_type')"
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 _log = logging.getLogger(__name__)
@@ -48,6 +54,13 @@ class Journal:
         """Not synced: a mark that a power cut loses only makes a link repeat itself."""
         with self._writing("NORMAL") as db:
             db.execute("REPLACE INTO marks VALUES (?, ?)", (name, seq))
+
+    def set_tally(self, state: State) -> None:
+        """Sums up the rolls and cards so far, so that a start need not read them all."""
+        shown = state.shown and Entry("", state.seq, 0, state.shown).to_json()
+        tally = json.dumps([state.seq, shown, list(state.rolls.items())])
+        with self._writing("NORMAL") as db:
+            db.execute("REPLACE INTO tally VALUES (1, ?)", (tally,))
 
     def delete(self, game_id: str) -> None:
         with self._writing("FULL") as db:
@@ -76,21 +89,26 @@ class Journal:
         ids = self._column("SELECT game_id FROM games ORDER BY seq DESC LIMIT 1")
         return self.game(ids[0]) if ids else []
 
-    def tabletop(self) -> Iterator[Entry]:
-        """Every roll, and the latest cards."""
-        kinds = '{"event_type": "roll%', '{"event_type": "cards"%'
-        latest = self._entries(
-            "WHERE game_id IS NULL AND json LIKE ? ORDER BY seq DESC LIMIT 1", kinds[1]
-        )
-        query, seq = "WHERE game_id IS NULL AND json LIKE ? AND seq > ? ORDER BY seq LIMIT 1000", 0
-        while rolls := self._entries(query, kinds[0], seq):
-            seq = rolls[-1].seq
-            yield from rolls
-        yield from (entry for entry in latest if entry.seq > seq)
+    def recalled(self) -> State:
+        """The latest game, the rolls, and what lay on the table."""
+        state = State()
+        for seq, shown, rolls in map(json.loads, self._column("SELECT json FROM tally")):
+            state = State(seq, rolls={tuple(face): times for face, times in rolls})
+            state = replace(state, shown=shown and Entry.from_json(shown).event)
+        return reduce(State.after, chain(self.latest_game(), self.tabletop(state.seq)), state)
+
+    def tabletop(self, seq: int = 0) -> Iterator[Entry]:
+        """The events of cards and dice after `seq`."""
+        kinds = f"{_KIND} IN ('roll', 'rolls_cleared', 'cards', 'game_chosen')"
+        query = f"WHERE game_id IS NULL AND seq > ? AND {kinds} ORDER BY seq LIMIT 1000"
+        while entries := self._entries(query, seq):
+            seq = entries[-1].seq
+            yield from entries
 
     def latest_status(self) -> Status | None:
         """Of the table, not of a link."""
-        entries = self._entries("WHERE game_id IS NULL ORDER BY seq DESC LIMIT 1000")
+        newest = "ORDER BY seq DESC LIMIT 1000"
+        entries = self._entries(f"WHERE game_id IS NULL AND {_KIND} = 'status' {newest}")
         statuses = (entry.event for entry in entries if isinstance(entry.event, Status))
         return next((each for each in statuses if each.state not in ("warning", "ok")), None)
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
-from itertools import chain
 from threading import Condition
 
 from edge.events import Entry, Event, GameStarted, Status
@@ -18,6 +17,7 @@ from edge.state import State
 RETRY_S = 10
 MAX_UNSAVED = 30_000  # about a hundred games, in 15 MB
 BATCH = 200
+TALLY_EVERY = 500  # events
 
 _log = logging.getLogger(__name__)
 
@@ -29,8 +29,8 @@ class EventLog:
         self._numbering = Numbering(self._journal.path, self._journal.last_seq(), last_t)
         self.opened_at = self._numbering.seq  # this run's events come after it
         self.t = self._tried_t = self._numbering.t
-        past = chain(self._journal.latest_game(), self._journal.tabletop())
-        self.state = replace(reduce(State.after, past, State()), seq=self.opened_at, prompts=())
+        self.state = replace(self._journal.recalled(), seq=self.opened_at, prompts=())
+        self._tallied = 0
         self.is_closed = False
         self._unsaved: list[Entry] = []
         self._grown = Condition()
@@ -54,6 +54,10 @@ class EventLog:
                     self._save()
             self.state = state
             self._grown.notify_all()
+            if not trouble and state.seq >= self._tallied + TALLY_EVERY:
+                self._tallied = state.seq
+                with suppress(sqlite3.Error):
+                    self._journal.set_tally(state)
 
     def report(self, about: str, trouble: str, fine: str = "") -> None:
         """Tells how a link is doing, if that is news. With no `trouble`, it is `fine`."""

@@ -73,3 +73,16 @@ def test_a_newer_format_is_refused_and_left_alone(path):
     with pytest.raises(InputError, match="newer Tablesight"):
         Journal(path)
     assert path.read_bytes() == before
+
+
+def test_a_start_reads_only_the_rolls_since_the_last_tally(path, monkeypatch):
+    monkeypatch.setattr(log, "TALLY_EVERY", 10)
+    first = EventLog("club", Journal(path))
+    for at in range(95):
+        die = {"type": "d6", "value": at % 6 + 1, "kept": False, "percentile": False}
+        first.tell(events.RollsCleared() if at == 40 else events.Roll((die,), die["value"]))
+    read, parse = [], events.Entry.from_json
+    monkeypatch.setattr(events.Entry, "from_json", lambda text: read.append(text) or parse(text))
+    second = EventLog("club", Journal(path))
+    assert (second.state, sum(second.state.rolls.values())) == (first.state, 54)
+    assert len(read) <= 12

@@ -20,12 +20,12 @@ class _Unsaved(Archive):
     """The games of a recording that is played with no data folder."""
 
     def __init__(self, log: EventLog, ids: Sequence[str]) -> None:
-        self._log, self._ids = log, ids
+        self._log, self._ids, self._files = log, ids, set()
 
-    def ids(self) -> list[str]:
-        return list(filter(self.pgn, self._ids))
+    def _candidates(self) -> list[str]:
+        return list(self._ids)
 
-    def pgn(self, game_id: str) -> str:
+    def _fold(self, game_id: str) -> str:
         sheet = Scoresheet.of(self._log.game(game_id))
         return "" if sheet.is_blank else sheet.pgn()
 
@@ -48,10 +48,9 @@ class Library:
         """Newest first, from the one after `?before=ID`."""
 
         def page() -> dict[str, object]:
-            archive, before = self._archive(), request.query.get("before")
-            ids = archive.ids()
-            ids = ids[: ids.index(before)] if before in ids else ids
-            games = list(map(vars, archive.listings(ids[-PAGE:][::-1])))
+            archive = self._archive()
+            ids = list(islice(archive.newest(request.query.get("before")), PAGE + 1))
+            games = list(map(vars, archive.listings(ids[:PAGE])))
             return {"games": games, "has_more": len(ids) > PAGE}
 
         return web.json_response(await asyncio.to_thread(page))
