@@ -1,18 +1,23 @@
 """`tablesight calibrate`: finds the board, remembers it, and says how to see it better."""
 
 from argparse import Namespace
+from pathlib import Path
 
+from edge.arrays import Picture
 from edge.capture.photos import jpeg
 from edge.capture.sample import sample
 from edge.capture.settings import is_live
 from edge.cli.settings import settings
+from edge.doctor import tabletop
 from edge.errors import InputError, UsageError
+from edge.events import GameName
 from edge.games.chess.advice import advice, elevation
 from edge.games.chess.annotate import annotated
 from edge.games.chess.calibration import Calibration, corners_of, grid_in
 from edge.games.chess.eye import no_board_hint
 from edge.games.chess.photo import PhotoReader
 from edge.storage import DataDir, save, write_whole
+from edge.vision.captions import captioned
 from edge.vision.chequers import chequering
 from edge.vision.finder import MIN_CHEQUERING, Finder
 from edge.vision.grid import Grid
@@ -23,7 +28,10 @@ def main(options: Namespace) -> int:
     folder = DataDir(config.folder)
     folder.claim()
     picture_file = folder.calibration.with_suffix(".jpg")
-    frames, finder = sample(config.source, config.camera), Finder()
+    frames = sample(config.source, config.camera)
+    if (game := tabletop.game_at(config)) != "chess":
+        return _show_tabletop(game, frames[-1].picture, picture_file)
+    finder = Finder()
     looks = ((frame, finder.find_all(frame.picture)) for frame in frames)
     frame, boards = next((look for look in looks if look[1]), (frames[-1], []))
     write_whole(picture_file, jpeg(frame.picture))
@@ -53,6 +61,15 @@ def main(options: Namespace) -> int:
     for line in advice(grid, frame.picture, in_a_row) or ["The mounting and the light are good."]:
         print(line)
     print(f"Saved. Check the grid in {picture_file}")
+    return 0
+
+
+def _show_tabletop(game: GameName, picture: Picture, picture_file: Path) -> int:
+    things = tabletop.reader_for(game).read(picture)
+    captions = [(str(each), each.box, each.sure) for each in things]
+    write_whole(picture_file, jpeg(captioned(picture, captions)))
+    print(tabletop.verdict(game, picture, things)[1])
+    print(f"A table of {game} needs no calibration. Check the view in {picture_file}")
     return 0
 
 

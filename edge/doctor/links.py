@@ -35,7 +35,8 @@ def check_broker(config: Config) -> Iterator[Finding]:
 
 def check_lichess(config: Config) -> Iterator[Finding]:
     lichess = config.lichess
-    if not (config.play.opponent == "lichess" or lichess.broadcast_round):
+    imports = lichess.import_games and lichess.token  # which also work with no token
+    if not (config.play.opponent == "lichess" or lichess.broadcast_round or imports):
         return
     try:
         account = shared_client(lichess.url, lichess.token).get("/api/account")

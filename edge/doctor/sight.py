@@ -2,15 +2,20 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from statistics import median
 
 import numpy as np
 
+from edge.arrays import Picture
 from edge.capture.sample import sample
 from edge.capture.settings import is_live, shown
 from edge.config import Config
+from edge.doctor import tabletop
 from edge.doctor.finding import Finding
 from edge.errors import InputError
+from edge.events import GameName
 from edge.games.chess.advice import advice
 from edge.games.chess.eye import no_board_hint
 from edge.games.chess.reader import Reader
@@ -20,30 +25,49 @@ from edge.vision.finder import Finder, whole_picture
 
 SLOW_MS = 250  # a reading slower than this cannot tell a move within 0.3 s
 
+Look = Callable[[Picture], Finding]
+
 
 def check_sight(config: Config) -> Iterator[Finding]:
+    game = tabletop.game_at(config)
+    picture = np.random.default_rng(0).integers(256, size=(480, 640, 3), dtype=np.uint8)
     try:
-        finder, reader = Finder(), Reader()
+        timing, look = _chess(picture) if game == "chess" else _tabletop(game, picture)
     except (ImportError, ValueError, RuntimeError) as error:
         yield Finding("models", "fail", f"They do not load ({error}). Run the installer again.")
         return
-    picture = np.random.default_rng(0).integers(256, size=(480, 640, 3), dtype=np.uint8)
+    yield timing
+    folder = DataDir(config.folder)
+    if is_live(config.source) and folder.is_claimed():
+        yield _as_the_daemon_sees_it(folder)
+    else:
+        yield from _camera(config, look)
+
+
+def _chess(picture: Picture) -> tuple[Finding, Look]:
+    finder, reader = Finder(), Reader()
     grid, view = whole_picture(picture), picture[:192, :192].copy()
     reading = _milliseconds(lambda: reader.read(grid, picture, 0))
     finding = _milliseconds(lambda: finder.model(view, view))
     times = f"A reading takes {reading:.0f} ms, and a pass of the finder {finding:.0f} ms."
     if reading > SLOW_MS:
-        yield Finding("models", "note", f"{times} Moves will lag; use a 64-bit system and cooling.")
-    else:
-        yield Finding("models", "ok", times)
-    folder = DataDir(config.folder)
-    if is_live(config.source) and folder.is_claimed():
-        yield _as_the_daemon_sees_it(folder)
-    else:
-        yield from _camera(config, finder)
+        slow = f"{times} Moves will lag; use a 64-bit system and cooling."
+        return Finding("models", "note", slow), partial(_board, finder)
+    return Finding("models", "ok", times), partial(_board, finder)
 
 
-def _camera(config: Config, finder: Finder) -> Iterator[Finding]:
+def _tabletop(game: GameName, noise: Picture) -> tuple[Finding, Look]:
+    reader = tabletop.reader_for(game)
+
+    def look(picture: Picture) -> Finding:
+        is_well, words = tabletop.verdict(game, picture, reader.read(picture))
+        return Finding("table", "ok" if is_well else "note", words)
+
+    reading = _milliseconds(lambda: reader.read(noise))
+    return Finding("models", "ok", f"A look at a bare table takes {reading:.0f} ms."), look
+
+
+def _camera(config: Config, look: Look) -> Iterator[Finding]:
     try:
         frames = sample(config.source, config.camera)
     except InputError as error:
@@ -51,17 +75,22 @@ def _camera(config: Config, finder: Finder) -> Iterator[Finding]:
         return
     (width, height), picture = frames[-1].size, frames[-1].picture
     yield Finding("camera", "ok", f"{shown(config.source)} gives {width}x{height}.")
+    yield look(picture)
+
+
+def _board(finder: Finder, picture: Picture) -> Finding:
     if not (boards := finder.find_all(picture)):
-        yield Finding("board", "note", f"None is in view. {no_board_hint(picture)}")
-    elif lines := advice(boards[0], picture):
-        yield Finding("board", "note", " ".join(lines))
-    else:
-        yield Finding("board", "ok", "In view, and well lit.")
+        return Finding("board", "note", f"None is in view. {no_board_hint(picture)}")
+    if lines := advice(boards[0], picture):
+        return Finding("board", "note", " ".join(lines))
+    return Finding("board", "ok", "In view, and well lit.")
 
 
 def _as_the_daemon_sees_it(folder: DataDir) -> Finding:
     """Only one process can hold a camera."""
-    status = Journal(folder.journal, only_reads=True).latest_status()
+    status = None
+    with suppress(InputError):  # the journal's own check names that
+        status = Journal(folder.journal, only_reads=True).latest_status()
     message = f"The running daemon says: {status.message if status else 'nothing yet.'}"
     return Finding("camera", "fail" if status and status.state == "no_camera" else "ok", message)
 

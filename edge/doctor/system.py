@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from edge.capture.settings import shown
@@ -72,7 +73,9 @@ def check_power() -> Iterator[Finding]:
 
 
 def how_to_open(device: Path) -> str:
-    group = grp.getgrgid(device.stat().st_gid).gr_name
+    group = str(device.stat().st_gid)
+    with suppress(KeyError):  # in a container, the group may have no name
+        group = grp.getgrgid(int(group)).gr_name
     return f"This user may not open {device}. Run: sudo usermod -aG {group} USER, and log in again."
 
 

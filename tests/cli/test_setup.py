@@ -160,3 +160,12 @@ def test_a_bundle_replays_the_game_and_holds_no_secret(
         bundle.extractall(tmp_path / "bundle")
     replay = tablesight("record", tmp_path / "bundle" / "frames")
     assert main_line(pgn_games(replay.stdout)[0]) == demo_moves[:3]
+
+
+def test_a_table_of_dice_is_not_asked_for_a_board(calibrate, tablesight, tmp_path):
+    (tmp_path / "game.json").write_text('{"chosen": "dice", "configured": "chess"}')
+    result = calibrate(np.full((240, 320, 3), 90, np.uint8))
+    assert (result.returncode, "No dice are in view. Lay some" in result.stdout) == (0, True)
+    flags = "--source", tmp_path / "view.png", "--data-dir", tmp_path, "--json"
+    findings = {each["check"]: each for each in json_lines(tablesight("doctor", *flags).stdout)}
+    assert ("board" in findings, "No dice" in findings["table"]["message"]) == (False, True)
