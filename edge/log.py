@@ -5,6 +5,7 @@ import sqlite3
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 from threading import Condition
 
@@ -16,6 +17,7 @@ from edge.state import State
 RETRY_S = 10
 MAX_UNSAVED = 30_000  # about a hundred games, in 15 MB
 BATCH = 200
+TALLY_EVERY = 500  # events
 
 _log = logging.getLogger(__name__)
 
@@ -27,8 +29,8 @@ class EventLog:
         self._numbering = Numbering(self._journal.path, self._journal.last_seq(), last_t)
         self.opened_at = self._numbering.seq  # this run's events come after it
         self.t = self._tried_t = self._numbering.t
-        game = reduce(State.after, self._journal.latest_game(), State()).game
-        self.state = State(self.opened_at, game)
+        self.state = replace(self._journal.recalled(), seq=self.opened_at, prompts=())
+        self._tallied = 0
         self.is_closed = False
         self._unsaved: list[Entry] = []
         self._grown = Condition()
@@ -52,6 +54,10 @@ class EventLog:
                     self._save()
             self.state = state
             self._grown.notify_all()
+            if not trouble and state.seq >= self._tallied + TALLY_EVERY:
+                self._tallied = state.seq
+                with suppress(sqlite3.Error):
+                    self._journal.set_tally(state)
 
     def report(self, about: str, trouble: str, fine: str = "") -> None:
         """Tells how a link is doing, if that is news. With no `trouble`, it is `fine`."""
@@ -70,6 +76,11 @@ class EventLog:
         with self._grown:
             self._grown.wait_for(lambda: self.state.seq > seq or self.is_closed, timeout)
             return self.state
+
+    def rest(self, seconds: float) -> None:
+        """Sleep, unless the log is closed."""
+        with self._grown:
+            self._grown.wait_for(lambda: self.is_closed, seconds)
 
     def after(self, seq: int) -> list[Entry]:
         """The next few."""

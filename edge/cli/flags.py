@@ -4,9 +4,10 @@ import argparse
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from edge import values
+from edge.events import GameName
 from edge.web.settings import listen_address
 
 
@@ -32,7 +33,7 @@ def _without_password(source: str) -> None:
 
 _FLAGS: dict[str, dict[str, Any]] = {
     "--config": {"type": Path, "metavar": "FILE", "help": "settings in TOML; flags override them"},
-    "--game": {"choices": ["chess"], "help": "what is played"},
+    "--game": {"choices": get_args(GameName), "help": "what is played"},
     "--json": {"action": "store_true", "help": "print one JSON object a line"},
     "--corners": {
         "type": _checked(values.corners, _numbers),
@@ -76,30 +77,39 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--tour": {"metavar": "ID", "help": "add the round to this broadcast, not to a new one"},
     "name": {"help": "of the broadcast, or with --tour of the round"},
     "order": {"nargs": "*", "metavar": "WORD", "help": "an order for the running hub"},
+    "job": {"choices": ["teach", "dry-run"]},
+    "moves": {"nargs": "*", "metavar": "MOVE", "help": "for a dry run, in SAN or UCI"},
     "recording": {"help": "a video file or a folder of pictures"},
     "photos": {"nargs": "+", "metavar": "photo"},
     "action": {"nargs": "?", "choices": ["list", "show", "export", "delete"], "default": "list"},
     "games": {"nargs": "*", "metavar": "GAME", "help": "an id, a part of one, or 'last'"},
 }
-_OWN_FLAGS = {("read", "--game"): {"choices": ["chess", "cards", "blackjack", "dice"]}}
 _PLAY = "--game --fen --corners --fps --tournament --table --json"
 _TABLE = "--config --source --data-dir"
 _COMMANDS = {
     "demo": ("play a bundled, rendered game through the real daemon", "--json --web"),
-    "record": ("turn a recording into PGN", f"recording {_PLAY}"),
-    "read": ("print the position in each photo", "photos --game --corners --annotate --json"),
+    "record": ("turn a recording into PGN, cards or rolls", f"recording --config {_PLAY}"),
+    "read": (
+        "print what is on the table in each photo",
+        "photos --config --game --corners --annotate --json",
+    ),
     "run": ("follow a table and publish its events", f"{_TABLE} --mqtt --web --dgt --act {_PLAY}"),
     "calibrate": (
         "find the board, and advise on mounting and light",
         f"{_TABLE} --corners --board",
     ),
     "doctor": ("check the camera, models, links and disk", f"{_TABLE} --mqtt --bundle --json"),
+    "robot": (
+        "teach the robot where the board is, or print its motions",
+        "job moves --config --data-dir --fen",
+    ),
     "link": ("print the address of the web page, with its token", "--config --data-dir --web"),
     "broadcast": ("create a Lichess broadcast", "name --config --round --tour --visibility --json"),
     "hub": (
         "join many tables into one live round",
         "order --config --mqtt --data-dir --web --pairings --round --json",
     ),
+    "rolls": ("show the dice's history and fairness", "--config --data-dir --json"),
     "games": ("list, show, export or delete games", "action games --config --data-dir --json"),
 }
 
@@ -110,13 +120,13 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(words: list[str]) -> argparse.Namespace:
-    parser = _Parser(prog="tablesight", description="Records chess from a camera over the board.")
+    parser = _Parser(prog="tablesight", description="Follows chess, cards and dice by camera.")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, (job, flags) in _COMMANDS.items():
         command = commands.add_parser(name, help=job, description=job)
         for flag in flags.split():
-            command.add_argument(flag, **_FLAGS[flag] | _OWN_FLAGS.get((name, flag), {}))
-    if words[:1] in (["games"], ["hub"]):  # flags may stand between their other words
+            command.add_argument(flag, **_FLAGS[flag])
+    if words[:1] in (["games"], ["hub"], ["robot"]):  # flags may stand between their other words
         named = argparse.Namespace(command=words[0])
         return commands.choices[words[0]].parse_intermixed_args(words[1:], named)
     return parser.parse_args(_with_corners_joined(words))

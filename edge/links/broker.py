@@ -9,7 +9,9 @@ from threading import Condition
 from typing import Any
 
 from paho.mqtt.client import Client, MQTTMessage
-from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
+from paho.mqtt.packettypes import PacketTypes
+from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
 
 from edge import values
@@ -17,21 +19,34 @@ from edge.config import MqttSettings
 from edge.errors import UsageError
 
 KEEP_ALIVE_S = 20  # the will fires half as long again after a power cut
+SESSION_S = 7 * 24 * 3600
+EAGER_S = 0.05  # to be back before the tables are, since the broker holds only so much
 
 _log = logging.getLogger(__name__)
 
 
 class Broker:
-    def __init__(self, settings: MqttSettings, client_id: str, report: Callable[[str], None]):
-        """`report` hears of each trouble, and of "" on each connection."""
+    def __init__(
+        self,
+        settings: MqttSettings,
+        client_id: str,
+        report: Callable[[str], None],
+        keeps_session: bool = False,
+    ):
+        """`report` hears of each trouble, and of "" on each connection.
+
+        If it `keeps_session`, the broker holds what is subscribed to while this client is away.
+        """
         self._address, self._report = values.broker(str(settings.url)), report
         self.name = f"The MQTT broker at {self._address.host}:{self._address.port}"
         self.connections = 0
         self._is_up, self._is_refused = False, False
         self._acknowledged: set[int] = set()
         self._changed = Condition()
-        self._topics: list[str] = []
-        self._client = client = Client(CallbackAPIVersion.VERSION2, client_id)
+        self._topics: list[tuple[str, int]] = []
+        self._keeps_session = keeps_session
+        protocol = MQTTProtocolVersion.MQTTv5 if keeps_session else MQTTProtocolVersion.MQTTv311
+        self._client = client = Client(CallbackAPIVersion.VERSION2, client_id, protocol=protocol)
         client.reconnect_delay_set(1, 8)
         client.max_queued_messages_set(1000)
         if settings.username:
@@ -45,7 +60,7 @@ class Broker:
     def leave_will(self, topic: str, payload: str) -> None:
         self._client.will_set(topic, payload, qos=1, retain=True)
 
-    def subscribe(self, topic: str, take: Callable[[MQTTMessage], None]) -> None:
+    def subscribe(self, topic: str, take: Callable[[MQTTMessage], None], qos: int = 1) -> None:
         """Before `start`. `take` runs in the network's thread, so it must not wait."""
 
         def guarded(_client: Client, _data: Any, message: MQTTMessage) -> None:
@@ -54,11 +69,12 @@ class Broker:
             except Exception:  # it would end paho's thread in silence
                 _log.exception("a message on %s was dropped", topic)
 
-        self._topics.append(topic)
+        self._topics.append((topic, qos))
         self._client.message_callback_add(topic, guarded)
 
     def start(self) -> None:
-        self._client.connect_async(self._address.host, self._address.port, KEEP_ALIVE_S)
+        session = _lasting_session() if self._keeps_session else {}
+        self._client.connect_async(self._address.host, self._address.port, KEEP_ALIVE_S, **session)
         self._client.loop_start()
 
     def stop(self) -> None:
@@ -69,10 +85,10 @@ class Broker:
     def is_up(self) -> bool:
         return self._is_up
 
-    def publish(self, topic: str, payload: str, retain: bool = False) -> None:
+    def publish(self, topic: str, payload: str, retain: bool = False, qos: int = 1) -> None:
         """Dropped while the broker is away."""
         if self._is_up:
-            self._client.publish(topic, payload, qos=1, retain=retain)
+            self._client.publish(topic, payload, qos, retain)
 
     def deliver(self, topic: str, payload: str, retain: bool = False) -> None:
         """Returns once the broker has it, however long that takes. For one thread only."""
@@ -85,11 +101,14 @@ class Broker:
 
     def _on_connect(self, client: Client, _: Any, __: Any, reason: ReasonCode, ___: Any) -> None:
         self._is_refused = reason.is_failure
+        if self._keeps_session:
+            pauses: Any = (1, 8) if reason.is_failure else (EAGER_S, EAGER_S)
+            client.reconnect_delay_set(*pauses)
         if reason.is_failure:
             self._report(f"{self.name} refused the connection ({reason}). Check the password.")
             return
-        for topic in self._topics:
-            client.subscribe(topic, qos=1)
+        for topic, qos in self._topics:
+            client.subscribe(topic, qos)
         with self._changed:
             self._is_up, self.connections = True, self.connections + 1
             self._changed.notify_all()
@@ -113,6 +132,14 @@ class Broker:
         with self._changed:
             self._acknowledged.add(mid)
             self._changed.notify_all()
+
+
+def _lasting_session() -> dict[str, Any]:
+    asked = Properties(PacketTypes.CONNECT)
+    asked.SessionExpiryInterval = SESSION_S
+    # Otherwise Mosquitto sends 20 at a time, and drops whatever of a burst its queue cannot hold.
+    asked.ReceiveMaximum = 30_000
+    return {"clean_start": False, "properties": asked}
 
 
 def _send_at_once(_client: Client, _data: Any, connection: Any) -> None:

@@ -18,6 +18,7 @@ from edge.storage import load
 from edge.vision.finder import Finder
 from tests.support import assert_refused, json_lines, main_line, of_type, pgn_games
 from tools.evaluate.processes import free_port, until
+from tools.lichess.server import Lichess
 
 
 @pytest.fixture
@@ -120,6 +121,26 @@ def test_doctor_names_each_fix(tablesight, tmp_path):
     assert " ms" in findings["models"]["message"]
 
 
+def test_doctor_checks_what_the_links_need(tablesight, tmp_path, stills_folder):
+    with Lichess() as server:
+        (tmp_path / "c.toml").write_text(f"""
+            source = "{stills_folder}"
+            data_dir = "data"
+            web.listen = "127.0.0.1:{server.server_port}"
+            lichess = {{url = "{server.url}", token = "wrong", broadcast_round = "abcd1234"}}
+            dgt = {{port = "{tmp_path}/dgt", clock_port = "{tmp_path}/clock"}}
+            speech = {{say = "all", command = ["false"]}}
+            play = {{opponent = "engine", engine = "none-such"}}
+            robot.driver = "grbl"
+        """)
+        findings = json_lines(
+            tablesight("doctor", "--config", tmp_path / "c.toml", "--json").stdout
+        )
+    failed = {each["check"]: each["message"] for each in findings if each["verdict"] == "fail"}
+    assert failed.keys() == {"lichess", "ports", "page", "audio", "engine", "robot"}
+    assert "correct dgt.clock_port" in failed["ports"] and "grip_commands" in failed["robot"]
+
+
 def test_a_bundle_replays_the_game_and_holds_no_secret(
     daemon_with, camera, mosquitto, tablesight, tmp_path, demo_moves
 ):
@@ -139,3 +160,12 @@ def test_a_bundle_replays_the_game_and_holds_no_secret(
         bundle.extractall(tmp_path / "bundle")
     replay = tablesight("record", tmp_path / "bundle" / "frames")
     assert main_line(pgn_games(replay.stdout)[0]) == demo_moves[:3]
+
+
+def test_a_table_of_dice_is_not_asked_for_a_board(calibrate, tablesight, tmp_path):
+    (tmp_path / "game.json").write_text('{"chosen": "dice", "configured": "chess"}')
+    result = calibrate(np.full((240, 320, 3), 90, np.uint8))
+    assert (result.returncode, "No dice are in view. Lay some" in result.stdout) == (0, True)
+    flags = "--source", tmp_path / "view.png", "--data-dir", tmp_path, "--json"
+    findings = {each["check"]: each for each in json_lines(tablesight("doctor", *flags).stdout)}
+    assert ("board" in findings, "No dice" in findings["table"]["message"]) == (False, True)
