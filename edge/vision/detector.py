@@ -21,7 +21,6 @@ GEOMETRY = 9  # numbers for each kind of thing in each cell; see `encoded`
 MOST_PIXELS = 480_000  # of the finest look
 LEAST_SIDE = 20
 SMALL_LOOK = 100  # a thing may fill it, so it gets a rim
-LEAST_SCORE = 0.33
 SAME_THING = 0.42  # of its sides
 MOST_THINGS = 160  # of a kind
 
@@ -32,6 +31,7 @@ class Kind:
 
     lengths: tuple[float, float]  # pixels, in the look that is to find it
     symmetry: int  # in how many of its turns it looks the same; 0 if it has no way up
+    least_score: float
 
     @property
     def usual(self) -> float:
@@ -130,7 +130,7 @@ class Detector:
             scale = np.divide(picture.shape[1::-1], look.shape[1::-1])
             for at, kind in enumerate(self._kinds):
                 chances = sigmoid(logits[..., at])
-                rows, columns = np.nonzero(chances > LEAST_SCORE)
+                rows, columns = np.nonzero(chances > kind.least_score)
                 said = geometry[rows, columns, at * GEOMETRY : (at + 1) * GEOMETRY]
                 scores[at].append(chances[rows, columns])
                 numbers[at].append(

@@ -41,6 +41,19 @@ def _things(game: str, entries: list[Any]) -> list[tuple[str, object]]:
     return [(die["type"], die["value"]) for die in entries if die["value"] is not None]
 
 
+def _cocked(labelled: list[Any], found: list[Any]) -> Counter[str]:
+    """What became of the cocked dice. Only renders have any."""
+    counts = Counter(found=len(found), called=sum(die["cocked"] for die in found))
+    for box in (die["box"] for die in labelled if die["value"] is None):
+        for die in found:
+            if np.abs(np.subtract(die["box"], box)).max() < (box[2] - box[0]) / 3:
+                counts["true"] += 1
+                counts["called cocked"] += die["cocked"]
+                counts["given no value"] += die["value"] is None
+                counts["given a sure value"] += die["sure"]
+    return counts
+
+
 def _print(groups: Groups, mean_over: Sequence[str]) -> None:
     rows = {
         name: {
@@ -62,7 +75,7 @@ def evaluate_things(game: str, photos: Sequence[Example], failures: Path) -> Non
     read, sure = reader_of(game), Counter[str]()
     setups: Groups = defaultdict(Counter)
     types: Groups = defaultdict(Counter)
-    values = Counter[str]()
+    values, cocked = Counter[str](), Counter[str]()
     for example in tqdm(photos, desc=game, disable=None, leave=False):
         reading = read(load_photo(example.path))
         true, said = _things(game, example.label[game]), _things(game, reading.fields[game])
@@ -73,6 +86,8 @@ def evaluate_things(game: str, photos: Sequence[Example], failures: Path) -> Non
             types[name].update(
                 _compared(*([e for e in side if e[0] == name] for side in (true, said)))
             )
+        if game == "dice":
+            cocked.update(_cocked(example.label[game], reading.fields[game]))
         if Counter(true) != Counter(said):
             _draw_failure(reading, Counter(true) - Counter(said), example, failures)
     _print(setups, list(setups))
@@ -81,6 +96,11 @@ def evaluate_things(game: str, photos: Sequence[Example], failures: Path) -> Non
         numerals = sum((types[name] for name in types if name != PIPPED), Counter[str]())
         _print({**{name: types[name] for name in present}, "all numerals": numerals}, present)
         print(f"values right, whatever the type: {percent(values['right'], values['true'])}")
+        print(f"dice called cocked: {percent(cocked['called'], cocked['found'])}")
+        for outcome in (
+            ("called cocked", "given no value", "given a sure value") if cocked["true"] else ()
+        ):
+            print(f"cocked dice {outcome}: {percent(cocked[outcome], cocked['true'])}")
     print(f"marked sure: {percent(sure['said'], values['said'])}")
     print(f"right, of those marked sure: {percent(sure['right'], sure['said'])}")
 

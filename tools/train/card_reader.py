@@ -31,7 +31,7 @@ from tools.train.small_nets import (
 
 
 class CardReader(SmallTask):
-    game, steps, batch, real_share, needs = "cards", 12000, 64, 0.08, "faces"
+    game, steps, batch, real_share, needs = "cards", 9200, 64, 0.08, "faces"
 
     def net(self) -> nn.Module:
         return CropNet(CROP, IS_LEFT + 1, 6)

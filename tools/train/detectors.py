@@ -128,7 +128,7 @@ class DetectorTask(SmallTask):
 
 
 class CardDetector(DetectorTask):
-    game, kinds, steps, real_share, needs = "cards", (INDEX, FACE), 12000, 0, "faces"
+    game, kinds, steps, real_share, needs = "cards", (INDEX, FACE), 10000, 0, "faces"
     negatives = 0.16
 
     def truths(self, label: dict[str, Any], picture: Picture) -> Iterator[Truth]:
@@ -142,7 +142,7 @@ class CardDetector(DetectorTask):
 
 
 class DiceDetector(DetectorTask):
-    game, kinds, steps, real_share, needs = "dice", (DIE,), 8000, 0.2, "dice"
+    game, kinds, steps, real_share, needs = "dice", (DIE,), 7000, 0.2, "dice"
     negatives = 0.36
 
     def truths(self, label: dict[str, Any], picture: Picture) -> Iterator[Truth]:

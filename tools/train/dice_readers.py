@@ -48,7 +48,7 @@ class _DieTask(SmallTask):
 
 
 class DieBody(_DieTask):
-    steps, real_share = 10000, 0.1
+    steps, real_share = 10800, 0.1
 
     def net(self) -> nn.Module:
         return CropNet(looks.BODY_CROP, looks.COCKED + 1)
@@ -89,7 +89,7 @@ class DieBody(_DieTask):
 
 
 class DieMark(_DieTask):
-    steps, real_share, needs = 14000, 0.08, "dice"
+    steps, real_share = 6600, 0.08
 
     def net(self) -> nn.Module:
         return CropNet(looks.MARK_CROP, looks.MARK_KIND.stop)

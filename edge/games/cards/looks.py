@@ -8,7 +8,7 @@ from edge.vision.detector import Kind
 from edge.vision.spot import Spot
 
 # An index is the rank and suit in a corner. Its spot is half as wide as it is long.
-INDEX, FACE = Kind((13, 34), 1), Kind((38, 96), 2)
+INDEX, FACE = Kind((13, 34), 1, 0.45), Kind((38, 96), 2, 0.45)
 CROP = (40, 56)
 # The first output of card_reader.
 RANK = slice(0, len(RANKS))

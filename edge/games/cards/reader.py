@@ -24,10 +24,10 @@ from edge.vision.model import Model, sigmoid, softmax
 from edge.vision.spot import Box, Spot
 
 SURE = 0.8
-LEAST_CONFIDENCE = 0.45
+LEAST_CONFIDENCE = 0.6
 LEAST_PRESENCE = 0.3
 # A crop is read again if the net moves it far and its reading is not plain.
-LOOKS, WELL_PLACED, PLAIN = 2, 0.7, 0.9
+LOOKS, WELL_PLACED, PLAIN = 2, 0.7, 0.8
 RIM = np.array([0.65, 0.75])  # from an index's middle to the card's edges, in its own sides
 
 
@@ -59,15 +59,22 @@ class CardReader:
 
     def sightings(self, picture: Picture) -> list[list[Sighting]]:
         """Those of each card."""
-        indices, faces = (
-            [
-                seen
-                for each in found
-                if (seen := self._sight(picture, kind, each)).presence >= LEAST_PRESENCE
-            ]
-            for kind, found in zip((INDEX, FACE), self.detector.find(picture), strict=True)
-        )
-        return paired(indices, faces)
+        indices, faces = self.detector.find(picture)
+        return paired(self._sights(picture, INDEX, indices), self._sights(picture, FACE, faces))
+
+    def _sights(self, picture: Picture, kind: Kind, found: list[Found]) -> list[Sighting]:
+        sightings, middles = [], np.reshape([each.spot.middle for each in found], (-1, 2))
+        is_read = np.zeros(len(found), bool)
+        for at, each in enumerate(found):
+            if is_read[at]:  # the detector often gives one thing twice, and a crop is dear
+                continue
+            seen = self._sight(picture, kind, each)
+            if seen.presence >= LEAST_PRESENCE:
+                sightings.append(seen)
+            if seen.presence * seen.chances.max() > PLAIN:
+                places = (seen.index or seen.outline).places(middles)
+                is_read |= (np.abs(places) < (0.4, 0.5)).all(axis=1)
+        return sightings
 
     def _sight(self, picture: Picture, kind: Kind, found: Found) -> Sighting:
         spot = found.spot

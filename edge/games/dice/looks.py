@@ -8,7 +8,7 @@ from edge.vision.detector import Kind
 from edge.vision.grid import lattice
 from edge.vision.spot import Spot
 
-DIE = Kind((16, 42), 0)
+DIE = Kind((16, 42), 0, 0.3)
 
 BODY_CROP = (56, 56)
 TOP_STEPS = 11
