@@ -30,7 +30,7 @@ def test_what_training_encodes_is_what_the_detector_finds(kind, turn):
             lattice(np.arange(side) + 0.5) * STRIDE,
             Spot(spot.middle * scale, spot.sides * scale),
         )
-        logits = 6 - np.hypot(*(cells - seen.middle).T)
+        logits = (6 if scale == 1 else -6) - np.hypot(*(cells - seen.middle).T)
         numbers = encoded(kind, seen, np.array([1.0, 2.0]), cells)
         return logits.reshape(side, side, 1), numbers.reshape(side, side, -1)
 

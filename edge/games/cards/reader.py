@@ -24,7 +24,7 @@ from edge.vision.model import Model, sigmoid, softmax
 from edge.vision.spot import Box, Spot
 
 SURE = 0.8
-LEAST_CONFIDENCE = 0.6
+LEAST_CONFIDENCE = 0.65
 LEAST_PRESENCE = 0.3
 # A crop is read again if the net moves it far and its reading is not plain.
 LOOKS, WELL_PLACED, PLAIN = 2, 0.7, 0.8

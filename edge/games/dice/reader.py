@@ -11,11 +11,11 @@ from edge.games.dice import looks
 from edge.games.dice.kinds import FACES, KINDS, MARKS, PERCENTILE, PIPPED, type_of, value_of
 from edge.vision.detector import Detector, Found
 from edge.vision.model import Model, sigmoid, softmax
-from edge.vision.spot import Box, Spot
+from edge.vision.spot import Box, Spot, places_in
 
 SURE = 0.8
 LEAST_CONFIDENCE = 0.3  # under it, a die has no value
-LEAST_PRESENCE = 0.85
+LEAST_PRESENCE, CLEAR_PRESENCE = 0.45, 0.97
 ONE_MARK = 0.1  # places nearer than this are on one mark
 _PRINTED = np.array([[mark in FACES[kind] for mark in MARKS] for kind in KINDS])
 
@@ -59,7 +59,15 @@ class DiceReader:
 
     def read(self, picture: Picture) -> list[SeenDie]:
         """From left to right."""
-        dice = (self._judged(picture, body) for body in self.bodies(picture))
+        bodies = self.bodies(picture)
+        clear = [body.spot.size for body in bodies if body.presence >= CLEAR_PRESENCE]
+        dice = []
+        for body in bodies:
+            # A pawn from above is a doubtful die too, so one counts only beside a clear one.
+            if any(0.5 < body.spot.size / size < 2 for size in clear):
+                die = self._judged(picture, body)
+                if die.value is not None or body.presence >= CLEAR_PRESENCE:
+                    dice.append(die)
         return sorted(dice, key=lambda die: die.box)
 
     def bodies(self, picture: Picture) -> list[Body]:
@@ -111,10 +119,13 @@ class DiceReader:
 
 def _apart(bodies: list[Body]) -> list[Body]:
     """Without those that are a face of a larger die, or a huddle of smaller ones."""
+    clear = [each.spot for each in bodies if each.presence >= CLEAR_PRESENCE]
     kept: list[Body] = []
     for body in sorted(bodies, key=lambda each: -each.presence):
         reaches = [0.4 * max(body.spot.size, other.spot.size) for other in kept]
         gaps = [np.hypot(*body.spot.middle - other.spot.middle) for other in kept]
-        if all(gap > reach for gap, reach in zip(gaps, reaches, strict=True)):
+        larger = [spot for spot in clear if spot.size > 2.5 * body.spot.size]
+        is_part = (np.abs(places_in(larger, [body.spot])).max(axis=2) < 0.5).any()
+        if not is_part and all(gap > reach for gap, reach in zip(gaps, reaches, strict=True)):
             kept.append(body)
     return kept
