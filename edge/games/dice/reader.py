@@ -11,11 +11,12 @@ from edge.games.dice import looks
 from edge.games.dice.kinds import FACES, KINDS, MARKS, PERCENTILE, PIPPED, type_of, value_of
 from edge.vision.detector import Detector, Found
 from edge.vision.model import Model, sigmoid, softmax
-from edge.vision.spot import Box, Spot, places_in
+from edge.vision.spot import Box, Spot
 
 SURE = 0.8
 LEAST_CONFIDENCE = 0.3  # under it, a die has no value
 LEAST_PRESENCE, CLEAR_PRESENCE = 0.45, 0.97
+COCKED = 0.3  # the net expects few; about 1 level rendered die in 1,000 gets more than this
 ONE_MARK = 0.1  # places nearer than this are on one mark
 _PRINTED = np.array([[mark in FACES[kind] for mark in MARKS] for kind in KINDS])
 
@@ -49,7 +50,7 @@ class Body:
     kinds: Floats  # the chance of each
     top: Floats  # the pixel at the middle of the top mark
     top_chance: float
-    cocked: bool
+    cocked: float  # the chance
 
 
 class DiceReader:
@@ -61,20 +62,19 @@ class DiceReader:
         """From left to right."""
         bodies = self.bodies(picture)
         clear = [body.spot.size for body in bodies if body.presence >= CLEAR_PRESENCE]
-        dice = []
-        for body in bodies:
-            # A pawn from above is a doubtful die too, so one counts only beside a clear one.
-            if any(0.5 < body.spot.size / size < 2 for size in clear):
-                die = self._judged(picture, body)
-                if die.value is not None or body.presence >= CLEAR_PRESENCE:
-                    dice.append(die)
-        return sorted(dice, key=lambda die: die.box)
+        # A pawn from above is a doubtful die too, so one counts only beside a clear one.
+        likely = (body for body in bodies if any(0.5 < body.spot.size / size < 2 for size in clear))
+        judged = ((self._judged(picture, body), body) for body in likely)
+        dice = [(d, b) for d, b in judged if d.value is not None or b.presence >= CLEAR_PRESENCE]
+        return sorted(_apart(dice), key=lambda die: die.box)
 
     def bodies(self, picture: Picture) -> list[Body]:
         """The surest first."""
         (found,) = self.detector.find(picture)
         bodies = (self.body(picture, each) for each in found)
-        return _apart([body for body in bodies if body.presence >= LEAST_PRESENCE])
+        return sorted(
+            (b for b in bodies if b.presence >= LEAST_PRESENCE), key=lambda b: -b.presence
+        )
 
     def body(self, picture: Picture, found: Found) -> Body:
         spot = looks.body_spot(found.spot)
@@ -86,7 +86,7 @@ class DiceReader:
         tops *= np.hypot(*(looks.TOP_PLACES - looks.TOP_PLACES[tops.argmax()]).T) < ONE_MARK
         top = spot.at(tops @ looks.TOP_PLACES / tops.sum())
         presence = found.presence(np.log(kinds[:-1].sum() / kinds[-1]))
-        cocked = bool(sigmoid(logits[looks.COCKED]) > 0.6)
+        cocked = float(sigmoid(logits[looks.COCKED]))
         return Body(found.spot, presence, kinds[:-1], top, float(tops.sum()), cocked)
 
     def marks(self, picture: Picture, body: Body, kind: str) -> tuple[list[Spot], Floats]:
@@ -105,7 +105,9 @@ class DiceReader:
         kind, mark = np.unravel_index(chances.argmax(), chances.shape)
         share = chances[:, mark].sum() / chances.sum()
         confidence = share * np.sqrt(marks[:, mark].max() * body.top_chance) * body.presence
-        readable = confidence >= LEAST_CONFIDENCE and not body.cocked
+        confidence *= 1 - body.cocked
+        cocked = body.cocked > COCKED
+        readable = confidence >= LEAST_CONFIDENCE and not cocked
         name = KINDS[kind if readable else body.kinds.argmax()]
         return SeenDie(
             type_of(name),
@@ -113,19 +115,20 @@ class DiceReader:
             body.spot.box(picture),
             round(float(confidence), 3) if readable else 0.0,
             name == PERCENTILE,
-            body.cocked,
+            cocked,
         )
 
 
-def _apart(bodies: list[Body]) -> list[Body]:
-    """Without those that are a face of a larger die, or a huddle of smaller ones."""
-    clear = [each.spot for each in bodies if each.presence >= CLEAR_PRESENCE]
-    kept: list[Body] = []
-    for body in sorted(bodies, key=lambda each: -each.presence):
-        reaches = [0.4 * max(body.spot.size, other.spot.size) for other in kept]
-        gaps = [np.hypot(*body.spot.middle - other.spot.middle) for other in kept]
-        larger = [spot for spot in clear if spot.size > 2.5 * body.spot.size]
-        is_part = (np.abs(places_in(larger, [body.spot])).max(axis=2) < 0.5).any()
-        if not is_part and all(gap > reach for gap, reach in zip(gaps, reaches, strict=True)):
-            kept.append(body)
-    return kept
+def _apart(dice: list[tuple[SeenDie, Body]]) -> list[SeenDie]:
+    """Of a die and a part of it, or of dice and the tray that holds them, the better read stays."""
+    kept: list[tuple[SeenDie, Spot]] = []
+    for die, body in sorted(dice, key=lambda each: -each[0].confidence):
+        if not any(_is_one_thing(body.spot, other) for _, other in kept):
+            kept.append((die, body.spot))
+    return [die for die, _ in kept]
+
+
+def _is_one_thing(one: Spot, other: Spot) -> bool:
+    small, large = sorted((one.size, other.size))
+    reach = 0.6 if large > 2.5 * small else 0.4
+    return bool(np.hypot(*one.middle - other.middle) < reach * large)
