@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from edge.arrays import Ints
+from edge.arrays import Ints, Mask
 from edge.events import Gesture
 from edge.games.chess.reading import EMPTY, KINGS, SIDES, SYMBOLS
 from edge.games.chess.view import View
@@ -24,9 +24,14 @@ class Kings:
         self.lifted = self._most_lifted = 0  # kings, with nothing else changed
         self._changed_t = self._lifted_t = np.inf  # since the board was last as it should be
         self._is_plain = True  # so one king that is lifted cannot be half of a yes
+        self._other: Mask = np.zeros(64, bool)  # where the other king stands
 
     def are_up(self, t: float) -> bool:
         return bool(self.lifted) and t - self._changed_t < GESTURE_S
+
+    def note_hand(self, squares: Mask) -> None:
+        """The other king may be lifted under it, unseen."""
+        self._is_plain &= not (squares & self._other).any()
 
     def see(self, t: float, view: View, told: Ints | None) -> Iterator[Gesture]:
         standing = self._standing if told is None else told
@@ -39,7 +44,8 @@ class Kings:
         if self.lifted:
             self._lifted_t = min(self._lifted_t, t)
             self._most_lifted = max(self._most_lifted, self.lifted)
-            self._is_plain &= not (view.hidden & kings & ~np.isin(SIDES[standing], sides)).any()
+            self._other = kings & ~np.isin(SIDES[standing], sides)
+            self.note_hand(view.hidden)
             return
         if not differing.any() and t - self._changed_t < GESTURE_S:
             if self._most_lifted == 2:

@@ -53,6 +53,10 @@ class Onlooker:
                 self.calm_t = np.inf
             yield from self.kings.see(t, self.view, told)
         self.is_gesturing = self.kings.are_up(t)
+        if self.is_gesturing and self._bearing:
+            orientation, facing = self._bearing
+            moving = by_square(np.rot90(sight.moving, orientation.quarters))
+            self.kings.note_hand(moving[facing.squares])
         is_busy = self.is_gesturing or sight.moving.any() or sight.reached_into.any()
         if is_busy or not self.view or self.view.hidden.any():
             self.calm_t = np.inf
