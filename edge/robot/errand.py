@@ -17,8 +17,10 @@ class Errand:
         self._order: chess.BaseBoard | None = None
         self._restores = False  # the record was put back by command
         self._game_id, self._confirmed = "", 0
+        self._judged: tuple[GameState, View | None] | None = None
 
     def heed(self, command: Command, game: GameState | None) -> None:
+        self._judged = None
         if isinstance(command, commands.ResetBoard):
             if not (game and self.standing):
                 raise CommandError("the robot has not seen where the pieces stand")
@@ -26,11 +28,14 @@ class Errand:
         self._restores |= isinstance(command, commands.TakeBack | commands.AskTakeBack)
 
     def update(self, game: GameState, view: View | None) -> None:
+        if (game, view) == self._judged:
+            return
+        self._judged = game, view
         if game.id != self._game_id:
             self._game_id, self._confirmed, self.standing = game.id, game.confirmed, None
             self._order, self._restores = None, False
         if self._confirmed < game.confirmed == len(game.moves):
-            self.standing = chess.BaseBoard(game.board.board_fen())
+            self.standing, self._order = chess.BaseBoard(game.board.board_fen()), None
         self._confirmed = game.confirmed
         if not view:
             return

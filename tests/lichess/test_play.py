@@ -287,6 +287,19 @@ def test_a_game_that_is_mated_or_aborted_is_followed_by_the_next(joined, server)
         assert [ended.result for ended in table.told("game_ended")] == ["0-1", "*", "0-1"]
 
 
+def test_play_goes_on_after_a_draw_that_the_kings_offered(joined):
+    with joined() as (table, game):
+        exchange(table, game, "a3", "a6")
+        table.shows(3, e1=None, e8=None, d4="K", e4="k")
+        table.until(lambda: game.offers == {"wdraw"})
+        game.play("h3", chess.WHITE)  # on another device
+        game.play("h6")
+        table.plays("h3")
+        table.copies()
+        exchange(table, game, "b3")
+        assert game.sent == ["a2a3", "b2b3"] and table.game.moves == tuple(game.moves)
+
+
 def test_a_chess960_start_is_announced_and_its_castling_sent(bench, server):
     fen = "nrbbqnkr/pppppppp/8/8/8/8/PPPPPPPP/NRBBQNKR w KQkq - 0 1"
     with bench(settings(server)) as table:

@@ -1,6 +1,7 @@
 """The robot under the camera's eye: a simulated machine on a pty moves the rendered pieces."""
 
 import json
+import shutil
 import time
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -15,7 +16,7 @@ from edge.capture.source import Frame
 from edge.robot import guard
 from edge.robot.store import RobotStore
 from edge.storage import DataDir
-from tests.bench import STEP_S
+from tests.bench import STEP_S, Bench
 from tests.lichess.test_play import settings as online
 from tests.support import main_line, saved_game
 from tools.evaluate.processes import until
@@ -221,6 +222,39 @@ def test_a_gripper_stopped_over_the_board_can_be_homed_again(robot):
         assert rig.firmware.received.count("$H") == 1
         table.command("go")
         table.until(lambda: rig.firmware.received.count("$H") == 2)
+
+
+def test_a_reset_that_waits_for_go_is_dropped_when_play_goes_on(robot):
+    with robot() as (table, rig):
+        table.plays("e4")
+        table.wait(1)
+        assert not table.command("reset_board")
+        table.plays("e5")
+        arm(table)
+        assert stays_still(table, rig) and table.says("robot") == READY
+        assert rig.table.placement().board_fen() == table.board.board_fen()
+
+
+def test_after_a_restart_in_mid_step_the_step_is_not_repeated(robot, chess_set, tmp_path):
+    with robot(feed=8000, fen=PROMOTION) as (table, rig):
+        table.command("graveyard")
+        arm(table)
+        table.plays("a3")
+        order(table, "dxc3")
+        table.until(lambda: rig.table.carried)
+        rig.table.drop_next = True
+        table.until(lambda: rig.table.fallen)
+    shutil.copytree(tmp_path / "data", tmp_path / "again" / "data")
+    assert len(RobotStore(DataDir(tmp_path / "again" / "data")).graveyard.unknown) == 1
+    with simulate(tmp_path / "robot", build=MAGNET) as second:
+        settings = settings_of(second, tmp_path, 30_000) + REMOTE
+        with Bench(chess_set, tmp_path / "again", settings) as again:
+            again.show(rig.table.placement(), 5)
+            assert not second.firmware.received and "until you say go" in again.says("robot")
+            arm(again)
+            again.wait(5)
+            assert again.says("match") == "Move the black pawn from d4 to c3."
+            assert again.says("robot") == READY and "M8" not in second.firmware.received
 
 
 def test_after_a_no_the_menu_still_arms_it(robot):
