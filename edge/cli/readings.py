@@ -10,6 +10,7 @@ import chess
 
 from edge.arrays import Picture
 from edge.cli.settings import rules_in
+from edge.errors import UsageError
 from edge.games.blackjack.hands import hands_in, judged
 from edge.games.blackjack.settings import BlackjackSettings
 from edge.games.cards.game import cards_event
@@ -73,6 +74,8 @@ def dice_reading(reader: DiceReader, picture: Picture) -> Reading:
 
 
 def reader_for(options: Namespace) -> Callable[[Picture], Reading]:
+    if options.corners and options.game not in (None, "chess"):
+        raise UsageError(f"--corners marks a chess board, and has no use for {options.game}")
     if options.game == "blackjack":
         return partial(blackjack_reading, CardReader(), rules_in(options))
     if options.game == "cards":
