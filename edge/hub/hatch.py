@@ -58,7 +58,7 @@ def give_order(folder: Path, line: str) -> dict[str, Any]:
                 reply: dict[str, Any] = json.load(answer)
     except PermissionError as error:
         raise InputError(f"{folder}: only the hub's user may give orders; try sudo") from error
-    except (FileNotFoundError, ConnectionRefusedError) as error:
+    except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError) as error:
         raise InputError(f"no hub is running in {folder.parent}; try --data-dir") from error
     except (OSError, ValueError) as error:
         raise InputError("the hub did not answer; see its log") from error

@@ -34,6 +34,8 @@ class Hub:
         DataDir(folder).claim()
         store = Store(folder / "hub.sqlite")
         self._pgn_file = config.hub.pgn_file or config.folder / "games.pgn"
+        if self._pgn_file.is_dir():
+            raise UsageError(f"hub.pgn_file: {self._pgn_file} is a folder; name a file in it")
         self._pusher: Pusher | None = None
         if config.lichess.token or config.lichess.broadcast_round:
             self._pusher = Pusher(config.lichess, self._report_push)

@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, Literal, NamedTuple, TypeVar, get_args
+from typing import Any, Literal, NamedTuple, TypeVar, cast, get_args
 
 import chess
 
@@ -114,7 +114,7 @@ def _head(body: dict[str, Any], table: str) -> Head:
 
 def _built(kind: type[T], body: dict[str, Any]) -> T:
     """A move as a table sends it needs none of `build`'s care, which costs more than the move."""
-    known, types = _known(kind, body), _types(kind)
+    known, types = _known(kind, body), _types(cast(Any, kind))
     if known.keys() == types.keys() and all(type(known[key]) is types[key] for key in known):
         return kind(**known)
     return build(kind, known)

@@ -71,10 +71,8 @@ def _games(text: str) -> Iterator[tuple[str, Mapping[str, str]]]:
     stream = io.StringIO(text)
     for index, tags in enumerate(iter(lambda: chess.pgn.read_headers(stream), None), 1):
         known = {name: text for name, text in tags.items() if text.strip("?. ")}
-        round_name, _, board = known.get("Round", "").partition(".")
         if "White" in known or "Black" in known:
-            known = {"White": "?", "Black": "?", "Board": board, **known}
-        yield f"game {index}", {**known, "Round": round_name}
+            yield f"game {index}", {"White": "?", "Black": "?", **known}
 
 
 def _rows(text: str) -> Iterator[tuple[str, Mapping[str, str]]]:
@@ -103,11 +101,16 @@ def _pairings(records: Iterator[tuple[str, Mapping[str, str]]]) -> list[Pairing]
     found: list[Pairing] = []
     counts: Counter[str | None] = Counter()
     seen: dict[tuple[str | None, str], str] = {}
+    round_name = None  # a merged cell names it only in its first row
     for where, given in records:
         cells = {name: one_line(text)[:255] for name, text in given.items() if text.strip()}
-        if any(cells.get(side, "").lower() in _NOBODY for side in ("White", "Black")):
+        if both := re.fullmatch(r"(\d+)\.(0*[1-9]\d*)(\.\d+)*", cells.get("Round", "")):
+            cells = {"Board": both[2], **cells, "Round": both[1]}
+        is_paired = not any(cells.get(side, "").lower() in _NOBODY for side in ("White", "Black"))
+        if "Round" in cells and (is_paired or round_label(cells["Round"]).isdecimal()):
+            round_name = round_label(cells["Round"])
+        if not is_paired:
             continue
-        round_name = round_label(cells["Round"]) if "Round" in cells else None
         counts[round_name] += 1
         if counts[round_name] > MAX_BOARDS:
             raise ValueError(f"a round holds at most {MAX_BOARDS} boards")

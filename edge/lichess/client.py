@@ -177,7 +177,8 @@ def _explained() -> Iterator[None]:
 def _encoded(form: Form) -> str:
     given = ((key, each) for key, each in form.items() if each is not None)
     return urlencode(
-        {key: str(each).lower() if type(each) is bool else each for key, each in given}
+        {key: str(each).lower() if type(each) is bool else each for key, each in given},
+        errors="replace",
     )
 
 

@@ -1,6 +1,7 @@
 """Posts every event to a URL: in order, and at least once."""
 
 import hmac
+import os
 import re
 import sys
 
@@ -45,7 +46,7 @@ class Webhook:
         headers = {"Content-Type": "application/json", "User-Agent": "Tablesight"}
         if key := self._settings.signing_key:
             headers["Tablesight-Signature"] = (
-                f"sha256={hmac.digest(key.encode(), body, 'sha256').hex()}"
+                f"sha256={hmac.digest(os.fsencode(key), body, 'sha256').hex()}"
             )
         try:
             response = self._pool.request(

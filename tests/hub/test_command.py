@@ -37,6 +37,9 @@ def test_the_arbiter_watches_and_mends_a_real_table(
 
     assert_refused(order("status"), "no hub is running")
     assert_refused(order(), "name the broker", 2)
+    (tmp_path / "hub.toml").write_text('hub.pgn_file = "."')
+    wrong = order("--config", tmp_path / "hub.toml", "--mqtt", mosquitto.url)
+    assert_refused(wrong, "is a folder", 2)
     table = daemon_with(
         camera.url, f'table = "t4"\n[mqtt]\nurl = "{mosquitto.url}"\ncommands = true'
     )

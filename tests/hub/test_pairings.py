@@ -69,3 +69,15 @@ def test_a_table_finds_its_board(read, text, homes):
 def test_a_rating_is_its_digits(read, rating):
     (pairing,) = read(f"White;Black;White Elo;Black Elo\na;b;{rating};unrated")
     assert pairing.tags == {"White": "a", "Black": "b", "WhiteElo": "2105"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Round,Board,White,Black\n3,1,a,b\n,2,c,d\n4,2,d,a\n",
+        "Round,Board,White,Black\n3,9,e,bye\n,1,a,b\n,2,c,d\n4,,,\n,2,d,a\n",
+        "Round,White,Black\n3.1,a,b\n3.2,c,d\n4.2,d,a\n",
+    ],
+)
+def test_a_round_may_be_a_merged_cell_or_hold_the_board(read, text):
+    assert [(p.round, p.board) for p in read(text)] == [("3", 1), ("3", 2), ("4", 2)]

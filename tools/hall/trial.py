@@ -25,8 +25,8 @@ _JUNK = (b"", b"\xff\xfe", b"[]", b'{"event_type": "move", "game_id": "game-1", 
 @dataclass(frozen=True)
 class Plan:
     tables: int = 500
-    plies: int = 40
-    seconds_a_ply: float = 4  # as in three-minute blitz
+    plies: int = 80
+    seconds_a_ply: float = 2  # twice the pace of three-minute blitz
     has_states: bool = True
     queue: int = 1000  # Mosquitto's default
 

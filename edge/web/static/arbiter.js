@@ -41,6 +41,7 @@ export function arbiterView({ game, signal }) {
     const name = nameOf(table);
     if (!rows.has(name)) rows.set(name, h("li"));
     const shown = { ...table, game: null, prompts: table.prompts.map((each) => each.message) };
+    shown.hasPlayers = Boolean(table.game || table.white);
     refill(rows.get(name), { ...shown, players: game.names(table) }, (each) =>
       h("button", { onclick: () => open(name) }, row(each)),
     );
@@ -133,7 +134,7 @@ function row(table) {
     h(`span.number.${mood}`, h("i.dot"), String(table.board ?? "–")),
     h(
       "span.what",
-      h("strong", table.players.join(" – ")),
+      h("strong", table.hasPlayers ? table.players.join(" – ") : "No game"),
       h("span.muted", [table.table, ...troubles].filter(Boolean).join(" · ")),
     ),
     h("span.result", table.result ?? ""),
