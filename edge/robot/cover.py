@@ -53,13 +53,14 @@ class Cover:
     def _may_be_body(self, patch: Mask, known: Mask, leg: Leg | None) -> bool:
         """A long link or a gantry's beam comes into view all at once."""
         home, far = (patch[0], patch[7]) if self.player == chess.WHITE else (patch[7], patch[0])
-        spans = far.any() or (patch[:, 0].any() and patch[:, 7].any())
+        is_entering = known.sum() < HAND_SQUARES
         if not known.any() and not (patch & ~self._vouched).any():
             return True
-        if home.any() and not spans:
+        if home.any() and not (patch[:, 0].any() and patch[:, 7].any()):
             return False
-        is_joined = known.sum() < HAND_SQUARES or (patch & _spread(known, 2)).any()
-        return bool(is_joined and (patch & (self._near(leg) | _spread(known, 2))).any())
+        if patch.sum() < HAND_SQUARES or (patch & _spread(known, 2)).any():
+            return True
+        return bool(is_entering and (far.any() or (patch & self._near(leg)).any()))
 
     def _near(self, leg: Leg | None) -> Mask:
         if not leg:

@@ -19,8 +19,9 @@ SLOW_S = 0.5  # between looks for a change too slow to be motion
 FAMILIAR_S = 15.0  # what stays this long is no arm
 NEW_SCENE = 0.5  # of the picture
 SHADOW, RING = 0.25, 0.1  # margins round a thing, in its own sizes
-ARM = 0.012  # of the picture, at least
+ARM, WRIST = 0.015, 4  # at least: a share of the picture, and samples along its edge
 
+_EDGE = np.pad(np.zeros(np.subtract(SIZE[::-1], 2), bool), 1, constant_values=True)
 _MEAN = np.full((1, 3), 1 / 3)
 _AROUND = np.ones((3, 3), np.uint8)
 
@@ -64,11 +65,11 @@ class Tabletop:
         self._learn(np.ones_like(self.changed) if boxes is None else area(boxes, SHADOW))
 
     def arms(self, explained: Iterable[Box]) -> Mask:
-        """What reaches in from the picture's edge, and is more than the `explained` things."""
+        """What reaches in from the picture's edge, and is none of the `explained` things."""
         count, labels = cv2.connectedComponents(cv2.dilate(self.changed.astype(np.uint8), _AROUND))
         patches, strange = labels.astype(int), self.changed & ~area(explained, SHADOW)
-        is_arm = np.bincount(patches[strange], minlength=count) > ARM * patches.size
-        is_arm &= np.isin(range(count), [*patches[[0, -1]].flat, *patches[:, [0, -1]].flat])
+        is_arm = np.bincount(patches[self.changed], minlength=count) > ARM * patches.size
+        is_arm &= np.bincount(patches[strange & _EDGE], minlength=count) >= WRIST
         return np.asarray(is_arm[patches])
 
     def _learn(self, where: Mask) -> None:

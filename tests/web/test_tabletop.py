@@ -10,17 +10,17 @@ from tools.evaluate.processes import until
 def test_the_game_is_changed_and_chess_goes_on_afterwards(page, table, cuttings, dev, tmp_path):
     def choose(game):
         page.goto(f"{table.url}/#setup")
-        with page.expect_navigation():
-            page.get_by_label("Game").select_option(game)
+        page.get_by_label("Game").select_option(game)
+        expect(page.get_by_label("Game")).to_have_value(game)
         page.get_by_role("link", name="Live").click()
 
     table.play(2)
     choose("blackjack")
     cards = Cloth(None, cuttings)
-    cards.things = {(300, 30): "6C", (200, 380): "8H", (345, 380): "8S"}
+    cards.things = {(300, 30): "5D", (200, 380): "8H", (345, 380): "8S"}
     table.camera.show(cards.picture())
     expect(page.locator(".advice li").first).to_contain_text("Split")
-    expect(page.get_by_role("img", name="6 of clubs")).to_be_visible()
+    expect(page.get_by_role("img", name="5 of diamonds")).to_be_visible()
     page.screenshot(path=tmp_path / "blackjack.png")
 
     choose("dice")

@@ -16,7 +16,7 @@ class BlackjackGame(CardsGame):
     def __init__(self, rules: BlackjackSettings) -> None:
         super().__init__()
         self._rules, self._round = rules, 0
-        self._hands: list[Hand] = []
+        self._pairs: dict[frozenset[str], int] = {}  # and in how many hands such cards then lay
         self._split: set[str] = set()
         self._judgement = judged([], [], rules)
 
@@ -30,22 +30,26 @@ class BlackjackGame(CardsGame):
         dealer, hands = hands_in(cards, self._rules)
         if len(event.taken) == len(before):  # the table was cleared, if only between two looks
             self._round, self._split = self._round + bool(cards), set()
-        else:
-            self._note_splits(hands)
+            self._pairs = {}
+        self._note_splits(hands)
         judgement = judged(dealer, hands, self._rules, self._split)
         is_new = bool(event.dealt or event.taken) or _gist(judgement) != _gist(self._judgement)
-        self._hands, self._judgement = hands, judgement
+        self._judgement = judgement
         return [replace(event, round=self._round, **judgement)] * is_new
 
     def _note_splits(self, hands: Sequence[Hand]) -> None:
-        for pair in self._hands:
-            if len(pair) == 2 and value_of(pair[0]) == value_of(pair[1]):
-                names = {card.card for card in pair}
-                if _holders(hands, names) > _holders(self._hands, names):
-                    self._split |= names
+        """One of a pair may be out of sight for a while on its way."""
+        for names, holders in self._pairs.items():
+            if _holders(hands, names) > holders:
+                self._split |= names
+        for hand in hands:
+            names = frozenset(card.card for card in hand)
+            self._pairs = {pair: n for pair, n in self._pairs.items() if not pair < names}
+            if len(hand) == 2 and value_of(hand[0]) == value_of(hand[1]):
+                self._pairs[names] = _holders(hands, names)
 
 
-def _holders(hands: Sequence[Hand], names: set[str]) -> int:
+def _holders(hands: Sequence[Hand], names: frozenset[str]) -> int:
     return sum(any(card.card in names for card in hand) for hand in hands)
 
 

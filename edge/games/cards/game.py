@@ -14,6 +14,7 @@ from edge.vision.tabletop import Tabletop, area, is_under
 
 REST_S = 0.2
 PATIENCE_S = 1.5  # someone may never keep still
+SECOND_LOOKS = 3  # at a still table, while a card is unsure
 UNTOUCHED = 0.12  # of a card's box that may have changed
 SAME_PLACE = 0.6  # of two boxes' union
 
@@ -25,7 +26,7 @@ class CardsGame(Watcher):
         super().__init__()
         self._reader, self._looked_t = CardReader(), -PATIENCE_S
         self._cards: list[SeenCard] = []
-        self._is_unread, self._is_blurred = True, False
+        self._is_unread, self._is_in_doubt, self._second_looks = True, False, 0
 
     def resume(self, state: State) -> list[Event]:
         """The cards that an earlier run saw are told again, if they are still there."""
@@ -35,13 +36,19 @@ class CardsGame(Watcher):
 
     def _step(self, frame: Frame, table: Tabletop, is_last: bool) -> list[Event]:
         is_still = is_last or frame.t - table.moved_t >= REST_S
-        if not (table.news.any() or (self._is_blurred and is_still)):
+        if table.news.any():
+            self._second_looks = SECOND_LOOKS
+        elif is_still and self._second_looks and self._is_in_doubt:
+            if frame.t - self._looked_t < REST_S:
+                return []
+            self._second_looks -= 1
+        else:
             self._looked_t = frame.t
             return []
         if not is_still and frame.t - self._looked_t < PATIENCE_S:
             return []
         table.note_look()
-        self._looked_t, self._is_blurred = frame.t, not is_still
+        self._looked_t = frame.t
         before, seen = self._cards, self._reader.read(frame.picture)
         if self._is_unread or table.is_new_scene:
             self._cards = seen if is_still else before
@@ -50,11 +57,13 @@ class CardsGame(Watcher):
         else:
             self._cards = self._followed(seen, table, is_still)
         self._is_unread &= not is_still
+        self._is_in_doubt = not (is_still and all(card.sure for card in self._cards))
         return self._told(before, self._cards)
 
     def _told(self, before: Sequence[SeenCard], cards: Sequence[SeenCard]) -> list[Event]:
         event = cards_event(before, cards)
-        return [event] * bool(event.dealt or event.taken)
+        is_new = event.dealt or event.taken or _doubts(before) != _doubts(cards)
+        return [event] * bool(is_new)
 
     def _followed(self, seen: list[SeenCard], table: Tabletop, is_still: bool) -> list[SeenCard]:
         """A card stays what it was read as, until its own pixels change with no arm near."""
@@ -83,6 +92,10 @@ def cards_event(before: Sequence[SeenCard], cards: Sequence[SeenCard]) -> Cards:
     old, new = (Counter(card.card for card in each) for each in (before, cards))
     dealt, taken = tuple((new - old).elements()), tuple((old - new).elements())
     return Cards(tuple(card.to_json() for card in cards), dealt, taken)
+
+
+def _doubts(cards: Sequence[SeenCard]) -> int:
+    return sum(not card.sure for card in cards)
 
 
 def _overlap(one: SeenCard, other: SeenCard) -> float:

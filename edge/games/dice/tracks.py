@@ -32,7 +32,9 @@ class Track:
         winner = max(
             self.readings, key=lambda each: (votes[each.type, each.value], each.confidence)
         )
-        return replace(winner, box=self.die.box)
+        values = (count for (_, value), count in votes.items() if value == winner.value)
+        confidence = round(winner.confidence * sum(values) / votes.total(), 3)
+        return replace(winner, box=self.die.box, confidence=confidence)
 
 
 class Tracks:

@@ -9,7 +9,7 @@ LEFT, RIGHT, FAR = (60, 370), (480, 370), (300, 30)
 
 
 def changes(events):
-    return [(event.dealt, event.taken) for event in events]
+    return [(event.dealt, event.taken) for event in events if event.dealt or event.taken]
 
 
 @pytest.fixture
@@ -30,9 +30,9 @@ def test_each_card_dealt_or_taken_is_told_once(cloth):
 def test_a_hand_a_lamp_and_a_slid_card_tell_nothing(cloth):
     cloth.lay(LEFT, "5S")
     cloth.lay(FAR, "9D")
-    assert not cloth.reach(LEFT, rest=0) and not cloth.reach(FAR, rest=6)
+    assert not changes(cloth.reach(LEFT, rest=0) + cloth.reach(FAR, rest=6))
     cloth.light = 0.7
-    assert not cloth.reach(LEFT, to={RIGHT: "5S", FAR: "9D"})
+    assert not changes(cloth.reach(LEFT, to={RIGHT: "5S", FAR: "9D"}))
     assert changes(cloth.take(FAR)) == [((), ("9D",))]
 
 
@@ -40,15 +40,15 @@ def test_a_round_with_a_split_and_then_the_next(cuttings):
     (cloth := Cloth(BlackjackGame(BlackjackSettings()), cuttings)).wait()
     cloth.lay(FAR, "6C")
     cloth.lay((20, 380), "8H")
-    (told,) = cloth.lay((165, 380), "8S")
+    *_, told = cloth.lay((165, 380), "8S")
     assert (told.round, told.dealer["total"], told.advice[0]["action"]) == (1, 6, "split")
-    (told,) = cloth.reach((165, 380), to={FAR: "6C", (20, 380): "8H", (460, 380): "8S"})
+    *_, told = cloth.reach((165, 380), to={FAR: "6C", (20, 380): "8H", (460, 380): "8S"})
     assert [hand["split"] for hand in told.hands] == [True, True]
-    (told,) = cloth.lay((605, 380), "3D")
+    *_, told = cloth.lay((605, 380), "3D")
     assert told.advice[1]["action"] == "double" and "surrender" not in told.advice[1]["ev"]
     cloth.lay((470, 30), "9C")
-    (told,) = cloth.lay((120, 30), "7D")
+    *_, told = cloth.lay((120, 30), "7D")
     assert told.dealer["bust"] and [hand["outcome"] for hand in told.hands] == ["win", "win"]
     assert not cloth.reach(LEFT, to={})[-1].cards
-    (told,) = cloth.lay(LEFT, "8H")
+    *_, told = cloth.lay(LEFT, "8H")
     assert told.round == 2 and not told.hands[0]["split"]

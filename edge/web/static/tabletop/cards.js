@@ -28,7 +28,7 @@ export function showCards({ cards, dealer, hands, advice }) {
   if (!dealer) return faces(cards.map((each) => each.card));
   const seat = (title, hand, ...more) =>
     h(
-      "section.seat",
+      "section.holding",
       h("h2", title, hand.total > 0 && `: ${totalOf(hand)}`),
       faces(hand.cards),
       !hand.sure && h("p", "Not sure of the marked card."),
@@ -42,7 +42,7 @@ export function showCards({ cards, dealer, hands, advice }) {
       advice[at] && showAdvice(advice[at]),
     ),
   );
-  return [seat("Dealer", dealer), h("div.seats", players)];
+  return [seat("Dealer", dealer), h("div.holdings", players)];
 }
 
 const showAdvice = ({ ev }) =>
