@@ -2,7 +2,6 @@
 
 import json
 import logging
-import sys
 from argparse import Namespace
 
 from edge.archive import Archive
@@ -14,7 +13,6 @@ _log = logging.getLogger(__name__)
 
 
 def main(options: Namespace) -> int:
-    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
     folder = DataDir(settings(options).folder)
     if not folder.root.is_dir():
         raise InputError(f"{folder.root}: no games have been recorded here; try --data-dir")

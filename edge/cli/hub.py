@@ -4,7 +4,6 @@ import json
 import logging
 import shlex
 import signal
-import sys
 from argparse import Namespace
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -23,7 +22,6 @@ _log = logging.getLogger(__name__)
 
 
 def main(options: Namespace) -> int:
-    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
     config = settings(options)
     folder = config.folder / "hub"
     if options.pairings:

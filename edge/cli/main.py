@@ -19,7 +19,7 @@ _OPENCV = {
 
 def main() -> int:
     os.environ.update(_OPENCV | dict(os.environ))
-    sys.stdout.reconfigure(errors="surrogateescape")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
     logging.basicConfig(level=logging.INFO, format="tablesight: %(message)s")
     options = parse(sys.argv[1:])
     try:

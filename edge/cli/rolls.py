@@ -2,19 +2,17 @@
 
 import json
 from argparse import Namespace
-from functools import reduce
 
 from edge.cli.settings import settings
 from edge.errors import InputError
 from edge.games.dice.history import history, lines_of
 from edge.journal import Journal
-from edge.state import State
 from edge.storage import DataDir
 
 
 def main(options: Namespace) -> int:
     folder = DataDir(settings(options).folder)
-    rolls = reduce(State.after, Journal(folder.journal, only_reads=True).tabletop(), State()).rolls
+    rolls = Journal(folder.journal, only_reads=True).recalled().rolls
     if not rolls:
         raise InputError(f"{folder.root}: no dice have been rolled here; try --data-dir")
     print(*(map(json.dumps, history(rolls)) if options.json else lines_of(rolls)), sep="\n")

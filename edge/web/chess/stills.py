@@ -26,18 +26,24 @@ class _Still:
     picture: Picture
     grid: Grid
 
-    def showing(self, move: chess.Move) -> bytes:
-        """Cut to the board, with the move's squares outlined."""
-        corners, margin = self.grid.corners, self.grid.cell_pixels
-        size = np.array(self.picture.shape[1::-1])
+    @staticmethod
+    def cut_from(picture: Picture, grid: Grid) -> "_Still":
+        """Only the board, and small: whole frames would be a tenth of the daemon's memory."""
+        corners, margin, size = grid.corners, grid.cell_pixels, np.array(picture.shape[1::-1])
         left, top = origin = (corners.min(axis=0) - margin).clip(0, size - 1).astype(int)
         right, bottom = (corners.max(axis=0) + margin).clip(origin + 1, size).astype(int)
-        cut = self.picture[top:bottom, left:right].copy()
+        scale = min(LONGER_SIDE / max(right - left, bottom - top), 1)
+        cut = cv2.resize(picture[top:bottom, left:right], None, fx=scale, fy=scale)
+        return _Still(cut, Grid((corners - origin) * scale))
+
+    def showing(self, move: chess.Move) -> bytes:
+        """With the move's squares outlined."""
+        cut, margin = self.picture.copy(), self.grid.cell_pixels
         for square in (move.from_square, move.to_square):
             cell = UNIT_SQUARE + np.array(
                 [chess.square_file(square), 7 - chess.square_rank(square)]
             )
-            outline = (project(self.grid.homography, cell) - origin).round().astype(np.int32)
+            outline = project(self.grid.homography, cell).round().astype(np.int32)
             cv2.polylines(cut, [outline], True, ORANGE, max(round(margin / 25), 1), cv2.LINE_AA)
         return small_jpeg(cut, LONGER_SIDE)
 
@@ -65,7 +71,7 @@ class Stills:
         is_clear = may_be_clear and view and view.shows(record.board)
         if (is_move or is_clear or doubts > asked) and (grid := game.grid):
             others = [each for each in self._recent.items() if each[0] != line][1 - RECENT :]
-            self._recent = dict([*others, (line, _Still(frame.picture, grid))])
+            self._recent = dict([*others, (line, _Still.cut_from(frame.picture, grid))])
 
     def keep(self, line: Line) -> None:
         if pair := self._encoded(line):
