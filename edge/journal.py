@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from edge.errors import InputError
 from edge.events import Entry, GameStarted, Status
@@ -94,7 +94,7 @@ class Journal:
         state = State()
         for seq, shown, rolls in map(json.loads, self._column("SELECT json FROM tally")):
             state = State(seq, rolls={tuple(face): times for face, times in rolls})
-            state = replace(state, shown=shown and Entry.from_json(shown).event)
+            state = replace(state, shown=shown and cast(Any, Entry.from_json(shown).event))
         return reduce(State.after, chain(self.latest_game(), self.tabletop(state.seq)), state)
 
     def tabletop(self, seq: int = 0) -> Iterator[Entry]:

@@ -135,7 +135,7 @@ class Broker:
 
 
 def _lasting_session() -> dict[str, Any]:
-    asked = Properties(PacketTypes.CONNECT)
+    asked = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
     asked.SessionExpiryInterval = SESSION_S
     # Otherwise Mosquitto sends 20 at a time, and drops whatever of a burst its queue cannot hold.
     asked.ReceiveMaximum = 30_000

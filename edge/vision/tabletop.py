@@ -96,7 +96,8 @@ def is_under(box: Box, arms: Mask) -> bool:
 def _shrunk(frame: Frame) -> Floats:
     """In colour if there is any, since skin can be as light as green felt."""
     view = cv2.resize(frame.preview, (2 * SIZE[0], 2 * SIZE[1]))
-    return np.atleast_3d(cv2.resize(view, SIZE, interpolation=cv2.INTER_AREA)).astype("f4") + 8
+    small = np.atleast_3d(cv2.resize(view, SIZE, interpolation=cv2.INTER_AREA))
+    return np.asarray(small + np.float32(8), np.float32)
 
 
 def _gain(view: Floats, other: Floats) -> float:

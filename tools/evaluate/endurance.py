@@ -67,7 +67,7 @@ def _replay(daemon: Daemon, folder: Path, figures: Figures) -> Iterator[Picture]
             time.sleep(0.01)
             writes, seq = _own("io", "syscw"), log.state.seq
             for n in range(THINKING_S * FPS):
-                noisy = picture.reshape(-1, 60, SIZE[0], 3) ^ bands[n % 2 :][:60]
+                noisy = np.bitwise_xor(picture.reshape(-1, 60, SIZE[0], 3), bands[n % 2 :][:60])
                 yield noisy.reshape(picture.shape)
             if log.state.seq == seq:
                 figures.idle_frames += THINKING_S * FPS
