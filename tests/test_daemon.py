@@ -23,7 +23,8 @@ def assert_counts_up(events):
 
 
 def test_kills_at_random_moments_lose_nothing(demo_stills, demo_moves, tmp_path):
-    counts = +killed_game(demo_stills[:9], demo_moves[:8], tmp_path, random.Random(1))
+    # If both were unseen, d5 and exd6 could not be told from d6 and exd6.
+    counts = +killed_game(demo_stills[:9], demo_moves[:8], tmp_path, random.Random(1), 1)
     assert counts.keys() == {"games", "plies", "kills"}
 
 

@@ -28,7 +28,11 @@ MOST_UNSEEN = 2  # plies; the order of more cannot always be known
 
 
 def killed_game(
-    stills: Sequence[Picture], true: Sequence[str], root: Path, rng: random.Random
+    stills: Sequence[Picture],
+    true: Sequence[str],
+    root: Path,
+    rng: random.Random,
+    most_unseen: int = MOST_UNSEEN,
 ) -> Counter[str]:
     """Counts the kills, and everything that went wrong."""
     folder, counts, shown = DataDir(root), Counter(games=1, plies=len(true)), 0
@@ -38,7 +42,7 @@ def killed_game(
             daemon.expect("game_started")
             move_t, kill_t = time.monotonic(), time.monotonic() + rng.uniform(0, 3)
             while shown < len(true):
-                is_behind = shown - _plies_told(daemon) >= MOST_UNSEEN
+                is_behind = shown - _plies_told(daemon) >= most_unseen
                 if time.monotonic() > kill_t:
                     daemon.kill()
                     counts.update(kills=1, broken_files=_broken_files(folder))
