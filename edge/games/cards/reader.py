@@ -105,5 +105,13 @@ def judged(picture: Picture, sightings: list[Sighting]) -> SeenCard:
     chances = softmax(evidence.ravel() / np.sqrt(presences.sum() * presences.max()))
     rank, suit = divmod(int(chances.argmax()), len(SUITS))
     confidence = chances.max() * (1 - (1 - presences).prod())
+    box = _box(picture, sightings)
+    return SeenCard(RANKS[rank] + SUITS[suit], box, round(float(confidence), 3))
+
+
+def _box(picture: Picture, sightings: list[Sighting]) -> Box:
+    """On a pale table a face's outline may fall short, so the box also takes in the indices."""
     outline = max(sightings, key=lambda each: (each.index is None, each.presence)).outline
-    return SeenCard(RANKS[rank] + SUITS[suit], outline.box(picture), round(float(confidence), 3))
+    spots = [outline, *(each.index.grown(1.4, 1.25) for each in sightings if each.index)]
+    lefts, tops, rights, bottoms = zip(*(spot.box(picture) for spot in spots), strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
