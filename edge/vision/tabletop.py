@@ -67,7 +67,7 @@ class Tabletop:
     def arms(self, explained: Iterable[Box]) -> Mask:
         """What reaches in from the picture's edge, and is none of the `explained` things."""
         count, labels = cv2.connectedComponents(cv2.dilate(self.changed.astype(np.uint8), _AROUND))
-        patches, strange = labels.astype(int), self.changed & ~area(explained, SHADOW)
+        patches, strange = labels.astype(int), self.changed & ~area(explained, RING)
         is_arm = np.bincount(patches[self.changed], minlength=count) > ARM * patches.size
         is_arm &= np.bincount(patches[strange & _EDGE], minlength=count) >= WRIST
         return np.asarray(is_arm[patches])

@@ -97,11 +97,14 @@ class DiceGame(Watcher):
         if t - self._panned_t < 3 * READ_S:
             self._clear_t = self._clear_t if self._clear_t > -np.inf else t
             is_sure = all(each.best.sure for each in seen)
-            return t - self._clear_t >= PANNED_S * (1 if is_sure else 4)
+            return t - self._clear_t >= PANNED_S * (1 if is_sure else 2)
         waited = t - max(each.since_t for each in seen if not each.is_told)
         is_alone = not (table.moving & ~area(map(tuple, boxes), 0.6)).any()
         is_read = all(each.die.value is not None for each in seen)
-        is_sure = all(each.die.sure for each in seen)
+        # Dice that are lifted or tossed straight up show their old values for a moment.
+        told = sorted(each.best.value or 0 for each in self._tracks.all if each.is_told)
+        is_repeat = told == sorted(each.die.value or 0 for each in seen)
+        is_sure = all(each.die.sure for each in seen) and not is_repeat
         return waited >= (STEADY_S * (1 if is_sure else 2) if is_alone and is_read else ARM_S)
 
     def _adopt(self, seen: Sequence[Track], fresh: Sequence[Track]) -> list[Event]:
