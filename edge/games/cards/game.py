@@ -81,9 +81,11 @@ class CardsGame(Watcher):
         boxes = [card.box for card in (*self._cards, *seen)]
         arms = table.arms(boxes)
         fresh = [card for card in fresh if card.sure or _is_dealt(card, table, arms)]
-        kept += [
-            card for card in old if is_under(card.box, arms) or _lies_under(card, fresh, table)
-        ]
+        is_new_view = table.is_separate and bool(fresh)  # its ground may have shifted too
+        for card in old:
+            is_replaced = is_new_view or any(_overlap(card, each) > SAME_PLACE for each in fresh)
+            is_hidden = is_under(card.box, arms) and not is_replaced
+            kept += [card] * (is_hidden or _lies_under(card, fresh, table))
         table.learn(box for box in boxes if not is_under(box, arms))
         return sorted(kept + fresh, key=lambda card: card.box)
 

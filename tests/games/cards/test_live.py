@@ -4,6 +4,7 @@ from edge.games.blackjack.game import BlackjackGame
 from edge.games.blackjack.settings import BlackjackSettings
 from edge.games.cards.game import CardsGame
 from tests.cloth import Cloth
+from tests.support import json_lines
 
 LEFT, RIGHT, FAR = (60, 370), (480, 370), (300, 30)
 
@@ -52,3 +53,9 @@ def test_a_round_with_a_split_and_then_the_next(cuttings):
     assert not cloth.reach(LEFT, to={})[-1].cards
     *_, told = cloth.lay(LEFT, "8H")
     assert told.round == 2 and not told.hands[0]["split"]
+
+
+def test_photos_from_a_hand_held_camera_leave_no_card_behind(dev, tablesight):
+    result = tablesight("record", "--game", "cards", "--json", dev / "cards" / "guille-desk")
+    told = [each for each in json_lines(result.stdout) if each["event_type"] == "cards"]
+    assert len(told) > 50 and all(len(each["cards"]) == 1 for each in told[:40])
