@@ -48,7 +48,7 @@ class DiceGame(Watcher):
             table.note_look()
             may_slide = t - self._read_t < 4 * READ_S
             self._read_t, self._is_judged = t, False
-            self._tracks.follow(t, self._reader.read(frame.picture), may_slide)
+            self._tracks.follow(t, self._reader.read(frame.picture), may_slide, table.changed)
             self._panned_t = t if self._tracks.pans else self._panned_t
         elif self._is_judged or table.news.any() or not is_still:
             return []

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from edge.arrays import Floats
+from edge.arrays import Floats, Mask
 from edge.games.dice.reader import SeenDie
+from edge.vision.tabletop import area
 
 # In a die's sizes, between two readings.
 SLIDE, RETURN, DRIFT = 0.45, 0.3, 0.04
@@ -46,12 +47,15 @@ class Tracks:
     def seen(self) -> list[Track]:
         return sorted((each for each in self.all if each.is_seen), key=lambda each: each.die.box)
 
-    def follow(self, t: float, dice: Sequence[SeenDie], may_slide: bool) -> None:
+    def follow(self, t: float, dice: Sequence[SeenDie], may_slide: bool, changed: Mask) -> None:
         self._move_with_camera(dice if may_slide else ())
         pairs = [(_apart(track.die, die), track, die) for track in self.all for die in dice]
         matched: dict[Track, SeenDie] = {}
         for apart, track, die in sorted(pairs, key=lambda pair: pair[0]):
             is_free = track not in matched and die not in matched.values()
+            is_other = die.value != track.best.value and changed[area([die.box])].any()
+            if is_other and not (may_slide or self.pans):
+                continue  # however doubtful the two readings are, the pixels agree
             if is_free and self._goes_on(track, die, apart, may_slide):
                 matched[track] = die
         fresh = [Track(die, t) for die in dice if die not in matched.values()]
