@@ -17,6 +17,7 @@ SIZE = (128, 96)
 MOVING, CHANGED = 9.0, 14.0  # grey levels
 SLOW_S = 0.5  # between looks for a change too slow to be motion
 FAMILIAR_S = 15.0  # what stays this long is no arm
+CLEAR_SHIFT = 0.2  # of phase correlation
 NEW_SCENE = 0.5  # of the picture
 SHADOW, RING = 0.25, 0.1  # margins round a thing, in its own sizes
 ARM, WRIST = 0.015, 4  # at least: a share of the picture, and samples along its edge
@@ -40,6 +41,13 @@ class Tabletop:
     def is_new_scene(self) -> bool:
         """The camera has moved, or the light has changed."""
         return bool(self.changed.mean() > NEW_SCENE)
+
+    def moved_by(self, way: Floats, slack: float) -> bool:
+        """Whether the whole table may have moved so, in fractions of the picture."""
+        if not self.is_new_scene:
+            return False
+        shift, fit = cv2.phaseCorrelate(self._known.mean(axis=2), self._view.mean(axis=2))
+        return bool(fit < CLEAR_SHIFT or np.hypot(*np.divide(shift, SIZE) - way) < slack)
 
     def update(self, frame: Frame) -> None:
         view, self.is_separate = _shrunk(frame), frame.t - self._t > SEPARATE_VIEWS_S

@@ -80,7 +80,7 @@ class DiceGame(Watcher):
             return []
         self._is_judged = True
         gone = [each for each in told if not each.is_seen]
-        if fresh and _is_moved_camera(told, seen, table.is_new_scene):
+        if fresh and _is_moved_camera(told, seen, table):
             fresh = []
         elif not fresh and not table.is_new_scene:
             gone = [each for each in gone if not is_under(each.die.box, arms)]
@@ -123,7 +123,7 @@ def _gist(die: Mapping[str, Any]) -> tuple[object, ...]:
     return die["type"], die["value"]
 
 
-def _is_moved_camera(told: Sequence[Track], seen: Sequence[Track], is_new_scene: bool) -> bool:
+def _is_moved_camera(told: Sequence[Track], seen: Sequence[Track], table: Tabletop) -> bool:
     """The same values, on a table that has moved with them or in the very same pattern."""
     old, new = (
         sorted((each.best for each in tracks), key=lambda die: die.value or 0)
@@ -131,7 +131,9 @@ def _is_moved_camera(told: Sequence[Track], seen: Sequence[Track], is_new_scene:
     )
     if [die.value for die in old] != [die.value for die in new]:
         return False
-    return is_new_scene or (len(old) > 1 and np.allclose(_pattern(old), _pattern(new), atol=0.1))
+    way = np.mean([middle_of(b) - middle_of(a) for a, b in zip(old, new, strict=True)], axis=0)
+    is_alike = len(old) > 1 and np.allclose(_pattern(old), _pattern(new), atol=0.1)
+    return is_alike or table.moved_by(way, size_of(new[0]))
 
 
 def _pattern(dice: Sequence[SeenDie]) -> list[float]:
