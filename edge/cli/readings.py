@@ -11,6 +11,7 @@ import chess
 from edge.arrays import Picture
 from edge.cli.settings import rules_in
 from edge.errors import UsageError
+from edge.events import Roll
 from edge.games.blackjack.hands import hands_in, judged
 from edge.games.blackjack.settings import BlackjackSettings
 from edge.games.cards.game import cards_event
@@ -18,7 +19,7 @@ from edge.games.cards.reader import CardReader, SeenCard
 from edge.games.chess.annotate import annotated
 from edge.games.chess.photo import PhotoReader
 from edge.games.dice.reader import DiceReader, SeenDie
-from edge.games.words import cards_line
+from edge.games.words import cards_line, roll_line
 from edge.vision.captions import captioned
 
 
@@ -48,7 +49,7 @@ def cards_reading(reader: CardReader, picture: Picture) -> Reading:
 def _cards(picture: Picture, cards: Sequence[SeenCard]) -> Reading:
     return Reading(
         {"cards": [card.to_json() for card in cards]},
-        " ".join(map(str, cards)) or "no cards",
+        cards_line(cards_event((), cards)),
         [card.card for card in cards if not card.sure],
         _drawing(picture, cards),
     )
@@ -64,10 +65,10 @@ def blackjack_reading(reader: CardReader, rules: BlackjackSettings, picture: Pic
 
 def dice_reading(reader: DiceReader, picture: Picture) -> Reading:
     dice = reader.read(picture)
-    total = sum(die.value or 0 for die in dice)
+    roll = Roll(tuple(die.to_json() for die in dice), sum(die.value or 0 for die in dice))
     return Reading(
-        {"dice": [die.to_json() for die in dice], "total": total},
-        f"{' '.join(map(str, dice))} = {total}" if dice else "no dice",
+        vars(roll),
+        roll_line(roll),
         [str(die).rstrip("?") for die in dice if not die.sure],
         _drawing(picture, dice),
     )

@@ -8,15 +8,14 @@ from edge.events import Cards, Roll
 
 def cards_line(event: Cards) -> str:
     if event.dealer is None or not event.cards:
-        names = (card["card"] + "?" * (not card["sure"]) for card in event.cards)
-        return " ".join(names) or "no cards"
+        return " ".join(map(card_word, event.cards)) or "no cards"
     hands = zip(event.hands or (), event.advice or (), strict=True)
     players = (f"{_hand(hand)}{_verdict(hand, advice)}" for hand, advice in hands)
     return " | ".join([f"dealer {_hand(event.dealer)}", *players])
 
 
 def roll_line(event: Roll) -> str:
-    return f"{' '.join(map(_die, event.dice))} = {event.total}" if event.dice else "no dice"
+    return f"{' '.join(map(die_word, event.dice))} = {event.total}" if event.dice else "no dice"
 
 
 def _hand(hand: Mapping[str, Any]) -> str:
@@ -31,7 +30,11 @@ def _verdict(hand: Mapping[str, Any], advice: Mapping[str, Any] | None) -> str:
     return f": {hand['outcome']}" if hand["outcome"] else ""
 
 
-def _die(die: Mapping[str, Any]) -> str:
+def card_word(card: Mapping[str, Any]) -> str:
+    return f"{card['card']}{'?' * (not card['sure'])}"
+
+
+def die_word(die: Mapping[str, Any]) -> str:
     if die["value"] is None:
         return f"{die['type']}:{'cocked' if die['cocked'] else 'unreadable'}"
     return f"{die['type']}:{die['value']:0{1 + die['percentile']}}{'?' * (not die['sure'])}"

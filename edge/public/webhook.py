@@ -3,7 +3,6 @@
 import hmac
 import os
 import re
-import sys
 
 import urllib3
 from urllib3.exceptions import HTTPError
@@ -35,7 +34,7 @@ class Webhook:
                     if log.is_closed:
                         return
                     log.report(self._name, f"The webhook {trouble}. Its events wait.")
-                    log.wait(sys.maxsize, backoff(failures := failures + 1))
+                    log.rest(backoff(failures := failures + 1))
                 log.set_mark(self._name, entry.seq)
                 if failures:
                     log.report(self._name, "", "The webhook takes events again.")

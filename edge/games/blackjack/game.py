@@ -22,7 +22,7 @@ class BlackjackGame(CardsGame):
 
     def resume(self, state: State) -> list[Event]:
         if isinstance(last := state.shown, Cards) and last.round:
-            self._round = last.round - bool(last.cards and not self._cards)
+            self._round = last.round - bool(last.cards)
         return super().resume(state)
 
     def _told(self, before: Sequence[SeenCard], cards: Sequence[SeenCard]) -> list[Event]:

@@ -19,6 +19,7 @@ from edge.games.cards.looks import (
 )
 from edge.games.cards.names import RANKS, SUITS
 from edge.games.cards.pairing import Sighting, paired
+from edge.games.words import card_word
 from edge.vision.detector import Detector, Found, Kind
 from edge.vision.model import Model, sigmoid, softmax
 from edge.vision.spot import Box, Spot
@@ -42,7 +43,7 @@ class SeenCard:
         return self.confidence >= SURE
 
     def __str__(self) -> str:
-        return self.card + ("" if self.sure else "?")
+        return card_word(self.to_json())
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "box": list(self.box), "sure": self.sure}

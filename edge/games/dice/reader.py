@@ -9,6 +9,7 @@ import numpy as np
 from edge.arrays import Floats, Picture
 from edge.games.dice import looks
 from edge.games.dice.kinds import FACES, KINDS, MARKS, PERCENTILE, PIPPED, type_of, value_of
+from edge.games.words import die_word
 from edge.vision.detector import Detector, Found
 from edge.vision.model import Model, sigmoid, softmax
 from edge.vision.spot import Box, Spot
@@ -35,9 +36,7 @@ class SeenDie:
         return self.value is not None and self.confidence >= SURE
 
     def __str__(self) -> str:
-        if self.value is None:
-            return f"{self.type}:{'cocked' if self.cocked else 'unreadable'}"
-        return f"{self.type}:{self.value:0{1 + self.percentile}}" + ("" if self.sure else "?")
+        return die_word(self.to_json())
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "box": list(self.box), "sure": self.sure}
