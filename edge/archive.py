@@ -19,9 +19,9 @@ from edge.storage import DataDir
 
 FILES_MARK = "pgn"  # the PGN files hold every event up to this mark
 
-_NO_MOVES = re.compile(r"^\[.*$|\{[^}]*\}", re.MULTILINE)
-_VARIATION = re.compile(r"\([^()]*\)")
-_MOVE = re.compile(r"(?<![\w-])[a-hKQRBNO]")
+# Each starts with a plain character, for which `re` scans far faster than for a choice.
+_TAG, _COMMENT, _VARIATION = map(re.compile, (r'\[\w+\s+".*', r"\{[^}]*\}", r"\([^()]*\)"))
+_MOVE = re.compile(r"[a-hKQRBNO](?<![\w-].)\w*")
 
 
 @dataclass(frozen=True)
@@ -73,12 +73,11 @@ class Archive:
     def listings(self, ids: list[str]) -> Iterator[Listing]:
         for game_id in ids:
             text = self.pgn(game_id)
-            # The last part has the result.
-            tags = chess.pgn.read_headers(io.StringIO(text[text.rfind('\n[Event "') + 1 :]))
+            # The last part has the result. Its moves would only be skipped, and slowly.
+            head = text[text.rfind('\n[Event "') + 1 : text.rfind('"]') + 2]
+            tags = chess.pgn.read_headers(io.StringIO(head)) or chess.pgn.Headers()
             names = ("Date", "White", "Black", "Result")
-            date, white, black, result = (
-                (tags or chess.pgn.Headers()).get(name, "?") for name in names
-            )
+            date, white, black, result = (tags.get(name, "?") for name in names)
             yield Listing(game_id, date, white, black, result, _plies(text))
 
     def delete(self, game_id: str) -> None:
@@ -113,4 +112,4 @@ class Archive:
 
 def _plies(pgn: str) -> int:
     """Counted in the text, since playing through 10,000 games would take minutes."""
-    return len(_MOVE.findall(_VARIATION.sub("", _NO_MOVES.sub("", pgn))))
+    return len(_MOVE.findall(_VARIATION.sub("", _COMMENT.sub("", _TAG.sub("", pgn)))))

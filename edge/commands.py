@@ -1,20 +1,14 @@
-"""What comes back from people and links, and the one queue that takes it to the frame loop."""
+"""What comes back from people and links."""
 
-import json
-from collections.abc import Iterator
-from concurrent.futures import Future
 from dataclasses import dataclass
-from queue import Full, Queue
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, dataclass_transform
 from unicodedata import category
 
 from edge import values
-from edge.errors import CommandError
 from edge.events import Commanded, GameName
-from edge.shapes import build, nearest
-
-MAX_WAITING = 32
-MAX_BYTES = 16_000
+from edge.games.tiny_towns.cards import by_colour, piece_named
+from edge.games.tiny_towns.settings import Facts, TownId, fact_named
+from edge.games.tiny_towns.squares import square_named
 
 KINDS: dict[str, type["Command"]] = {}
 
@@ -24,33 +18,33 @@ Colour = Literal["white", "black", "random"]
 Result = Literal["1-0", "0-1", "1/2-1/2", "*"]
 
 
+@dataclass_transform(frozen_default=True)
 @dataclass(frozen=True, kw_only=True)
 class Command:
+    """Every subclass is a frozen dataclass."""
+
     name: ClassVar[str]
     game_id: str | None = None  # if given, it is refused once another game has begun
 
     def __init_subclass__(cls) -> None:
-        KINDS[cls.name] = cls
+        KINDS[cls.name] = dataclass(frozen=True)(cls)
 
     def as_event(self) -> Commanded:
         given = {key: value for key, value in vars(self).items() if value is not None}
         return Commanded(self.name, given)
 
 
-@dataclass(frozen=True)
 class NewGame(Command):
     name = "new_game"
     fen: Fen | None = None
     from_board: bool = False
 
 
-@dataclass(frozen=True)
 class SetPosition(Command):
     name = "set_position"
     fen: Fen
 
 
-@dataclass(frozen=True)
 class Correct(Command):
     """Either all the moves, or one move in place of a ply."""
 
@@ -64,20 +58,17 @@ class Correct(Command):
             raise ValueError("give either moves, or move and perhaps its ply")
 
 
-@dataclass(frozen=True)
 class TakeBack(Command):
     name = "take_back"
     plies: int = 1
 
 
-@dataclass(frozen=True)
 class SetResult(Command):
     name = "result"
     result: Result
     reason: Tag = "the result was entered"
 
 
-@dataclass(frozen=True)
 class SetPlayers(Command):
     name = "players"
     white: Tag | None = None
@@ -92,13 +83,11 @@ class SetPlayers(Command):
         return {key.title(): one_line(text) for key, text in given if key != "game_id"}
 
 
-@dataclass(frozen=True)
 class SetCorners(Command):
     name = "set_corners"
     corners: Annotated[tuple[float, ...], values.corners]
 
 
-@dataclass(frozen=True)
 class Answer(Command):
     """With no id, it answers the newest prompt."""
 
@@ -107,7 +96,6 @@ class Answer(Command):
     id: str | None = None
 
 
-@dataclass(frozen=True)
 class Play(Command):
     name = "play"
     colour: Colour | None = None
@@ -115,44 +103,36 @@ class Play(Command):
     join: str | None = None  # the id of an online game that is open
 
 
-@dataclass(frozen=True)
 class OpponentMove(Command):
     name = "opponent_move"
     move: str
     ply: int | None = None
 
 
-@dataclass(frozen=True)
 class Resign(Command):
     name = "resign"
 
 
-@dataclass(frozen=True)
 class OfferDraw(Command):
     name = "offer_draw"
 
 
-@dataclass(frozen=True)
 class AskTakeBack(Command):
     name = "ask_take_back"
 
 
-@dataclass(frozen=True)
 class Go(Command):
     name = "go"
 
 
-@dataclass(frozen=True)
 class Stop(Command):
     name = "stop"
 
 
-@dataclass(frozen=True)
 class ResetBoard(Command):
     name = "reset_board"
 
 
-@dataclass(frozen=True)
 class SetGraveyard(Command):
     """What one slot holds. With no slot, they are all empty."""
 
@@ -165,53 +145,36 @@ class SetGraveyard(Command):
             raise ValueError("slot is missing")
 
 
-@dataclass(frozen=True)
 class ChooseGame(Command):
     name = "choose_game"
     game: GameName
 
 
+class SetTownCards(Command):
+    name = "town_cards"
+    cards: Annotated[tuple[str, ...], by_colour]
+
+
+class SetTownFacts(Command, Facts):
+    name = "town_facts"
+    town: TownId
+    forget: tuple[Annotated[str, fact_named], ...] = ()
+
+
+class MendSquare(Command):
+    """With no piece, the camera's reading holds again."""
+
+    name = "mend_square"
+    town: TownId
+    square: Annotated[str, square_named]
+    piece: Annotated[str, piece_named] | None = None
+
+
+class RemoveTown(Command):
+    name = "remove_town"
+    town: TownId
+
+
 def one_line(text: str) -> str:
     """Fit for a PGN tag, which holds no line break or other control character."""
     return " ".join("".join(" " if category(c) in ("Cc", "Cs") else c for c in text).split()) or "?"
-
-
-def arguments_in(payload: bytes | bytearray) -> dict[str, object]:
-    if len(payload) > MAX_BYTES:
-        raise CommandError(f"a command holds at most {MAX_BYTES} bytes")
-    try:
-        arguments = json.loads(payload or "{}")
-    except (ValueError, RecursionError):
-        arguments = None
-    if not isinstance(arguments, dict):
-        raise CommandError("give the arguments as one JSON object, or nothing")
-    return arguments
-
-
-def parse(name: str, arguments: object) -> Command:
-    if name not in KINDS:
-        raise CommandError(f"there is no command {name[:40]!r}; {nearest(name[:40], KINDS)}")
-    try:
-        return build(KINDS[name], arguments)
-    except ValueError as error:
-        raise CommandError(str(error)[:400]) from error
-
-
-class Inbox:
-    def __init__(self) -> None:
-        self._waiting: Queue[tuple[Command, Future[None]]] = Queue(MAX_WAITING)
-
-    def submit(self, command: Command) -> Future[None]:
-        """The outcome is known once its events are in the log. It fails with CommandError."""
-        outcome: Future[None] = Future()
-        try:
-            self._waiting.put_nowait((command, outcome))
-        except Full:
-            outcome.set_exception(CommandError(f"{MAX_WAITING} commands are waiting; slow down"))
-        return outcome
-
-    def take(self) -> Iterator[tuple[Command, Future[None]]]:
-        for _ in range(self._waiting.qsize()):
-            command, outcome = self._waiting.get_nowait()
-            if outcome.set_running_or_notify_cancel():
-                yield command, outcome

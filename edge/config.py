@@ -11,6 +11,7 @@ from edge.capture.settings import CameraSettings, is_live
 from edge.errors import UsageError
 from edge.events import GameName
 from edge.games.blackjack.settings import BlackjackSettings
+from edge.games.tiny_towns.settings import TownSettings
 from edge.hub.settings import HubSettings
 from edge.identity import default_table_id
 from edge.lichess.settings import LichessSettings
@@ -44,7 +45,7 @@ class Config:
     game: GameName = "chess"
     table: Annotated[str, values.name] = field(default_factory=default_table_id)
     data_dir: Path | None = None
-    corners: Annotated[tuple[float, ...], values.corners] | None = None
+    corners: Annotated[tuple[float, ...], values.outline] | None = None
     fps: Annotated[float, values.fps] | None = None
     tournament: bool = False
     delay: Annotated[float, values.between(0, 3600)] = 0  # seconds, for every public output
@@ -55,6 +56,7 @@ class Config:
     lichess: LichessSettings = field(default_factory=LichessSettings)
     webhook: WebhookSettings = field(default_factory=WebhookSettings)
     blackjack: BlackjackSettings = field(default_factory=BlackjackSettings)
+    tiny_towns: TownSettings = field(default_factory=TownSettings)
     play: PlaySettings = field(default_factory=PlaySettings)
     robot: RobotSettings = field(default_factory=RobotSettings)
     dgt: DgtSettings = field(default_factory=DgtSettings)
@@ -67,6 +69,12 @@ class Config:
             raise ValueError('robot.driver = "mqtt" needs url under [mqtt]')
         if self.game != "chess" and self.needs_chess:
             raise ValueError(f"an opponent, a robot and a DGT port are for chess, not {self.game}")
+        if corners := self.corners_for("chess"):
+            values.corners(corners)
+
+    def corners_for(self, game: GameName) -> tuple[float, ...] | None:
+        """A town's corners are not a chess board's, whichever game is chosen later."""
+        return self.corners if (game == "tiny-towns") == (self.game == "tiny-towns") else None
 
     @property
     def needs_chess(self) -> bool:

@@ -16,12 +16,12 @@ from edge import pipeline
 from edge.capture.recording import held, open_recording, paced
 from edge.capture.settings import is_live
 from edge.capture.source import Frame, Outage
-from edge.commands import Inbox
 from edge.config import Config
 from edge.events import GameName
 from edge.games.catalogue import Chooser, tabletop_game
 from edge.games.chess.game import ChessGame, Setup
 from edge.games.protocol import Game, Obeyer
+from edge.inbox import Inbox
 from edge.journal import Journal
 from edge.keepsakes import Choice, Keeper, chosen_game, remembered
 from edge.links.link import Link, following
@@ -52,7 +52,10 @@ class Daemon:
         name = config.game
         if self.folder and not config.needs_chess:
             name = chosen_game(name, self.folder)
-        self.game = Chooser(name, self._make_game, is_fixed=config.needs_chess)
+        if self.folder and name == config.game:
+            with suppress(OSError):  # an overruled choice must not return with the old config
+                self.folder.choice.unlink()
+        self.game = Chooser(name, self._make_game(name), self._change_game, config.needs_chess)
         self.inbox, self.is_live = Inbox(), not self._recording
         self.links: list[Link] = []
         self.obeyers: list[Obeyer] = []
@@ -84,16 +87,18 @@ class Daemon:
     def play(self, ticks: Iterable[Frame | Outage]) -> None:
         pipeline.play(self._tapped(ticks), self.game, self.log, self.inbox, self.obeyers)
 
+    def _change_game(self, name: GameName) -> Game:
+        if self.folder:
+            with suppress(OSError):  # the log reports a bad disk
+                save(Choice(name, self.config.game), self.folder.choice)
+        return self._make_game(name)
+
     def _make_game(self, name: GameName) -> Game:
         config, self.chess = self.config, None
-        if self.folder and (name != config.game or self.folder.choice.exists()):
-            with suppress(OSError):  # the log reports a bad disk
-                save(Choice(name, config.game), self.folder.choice)
         if name != "chess":
-            return tabletop_game(name, config.blackjack)
-        setup = Setup(
-            self._given, config.corners, tournament=config.tournament, name_game=_name_game
-        )
+            return tabletop_game(name, config)
+        corners = config.corners_for(name)
+        setup = Setup(self._given, corners, tournament=config.tournament, name_game=_name_game)
         setup, self._given = remembered(setup, self.folder) if self.folder else setup, None
         self.chess = ChessGame(setup if self._recording else replace(setup, today=today))
         return self.chess

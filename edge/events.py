@@ -2,27 +2,29 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, dataclass_transform
 
 SCHEMA = 1
 YES, NO = YES_OR_NO = "yes", "no"
 
 Json = dict[str, Any]
-GameName = Literal["chess", "cards", "blackjack", "dice"]
+GameName = Literal["chess", "cards", "blackjack", "dice", "tiny-towns"]
 
 KINDS: dict[str, type["Event"]] = {}
 
 
-@dataclass(frozen=True)
+@dataclass_transform(frozen_default=True)
 class Event:
+    """Every subclass is a frozen dataclass."""
+
     event_type: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
         if "event_type" in vars(cls):
             KINDS[cls.event_type] = cls
 
 
-@dataclass(frozen=True)
 class Status(Event):
     event_type = "status"
     state: Literal["no_camera", "no_board", "waiting", "recording", "unsure", "warning", "ok"]
@@ -30,14 +32,12 @@ class Status(Event):
     about: str | None = None  # the disk or a link, if it is not about the table
 
 
-@dataclass(frozen=True)
 class Commanded(Event):
     event_type = "command"
     name: str
     arguments: dict[str, Any]
 
 
-@dataclass(frozen=True)
 class Prompt(Event):
     event_type = "prompt"
     id: str
@@ -47,25 +47,21 @@ class Prompt(Event):
     ply: int | None = None  # of the move in question
 
 
-@dataclass(frozen=True)
 class PromptClosed(Event):
     event_type = "prompt_closed"
     id: str
 
 
-@dataclass(frozen=True)
 class Gesture(Event):
     event_type = "gesture"
     lifted: Literal["one_king", "both_kings"]
 
 
-@dataclass(frozen=True)
 class GameChosen(Event):
     event_type = "game_chosen"
     game: GameName
 
 
-@dataclass(frozen=True)
 class Cards(Event):
     event_type = "cards"
     cards: tuple[Json, ...]
@@ -78,24 +74,52 @@ class Cards(Event):
     advice: tuple[Json | None, ...] | None = None
 
 
-@dataclass(frozen=True)
 class Roll(Event):
     event_type = "roll"
     dice: tuple[Json, ...]
     total: int
 
 
-@dataclass(frozen=True)
 class RollsCleared(Event):
     event_type = "rolls_cleared"
 
 
-@dataclass(frozen=True)
+class Town(Event):
+    event_type = "town"
+    id: int
+    score: int | None  # unknown while a fact is missing
+    player: str | None
+    grid: tuple[list[str | None], ...]
+    subtotal: int
+    breakdown: dict[str, int | None]
+    missing: tuple[dict[str, str], ...]
+    facts: Json
+    unfed: tuple[str, ...]
+    uncertain: tuple[str, ...]
+    mended: dict[str, str]  # with the piece that the camera sees there
+    corners: tuple[list[float], ...]
+    changed: tuple[str, ...] = ()
+
+
+class TownRemoved(Event):
+    event_type = "town_removed"
+    id: int
+
+
+class TownsCleared(Event):
+    event_type = "towns_cleared"
+
+
+class TownSetup(Event):
+    event_type = "town_setup"
+    settings: Json
+    configured: Json  # what the config and the flags said at the time
+
+
 class GameEvent(Event):
     game_id: str
 
 
-@dataclass(frozen=True)
 class GameStarted(GameEvent):
     event_type = "game_started"
     fen: str
@@ -104,20 +128,17 @@ class GameStarted(GameEvent):
     date: str | None = None
 
 
-@dataclass(frozen=True)
 class GameResumed(GameEvent):
     event_type = "game_resumed"
     moves: tuple[str, ...]
     fen: str
 
 
-@dataclass(frozen=True)
 class Tags(GameEvent):
     event_type = "tags"
     tags: dict[str, str]
 
 
-@dataclass(frozen=True)
 class Move(GameEvent):
     event_type = "move"
     ply: int
@@ -128,13 +149,11 @@ class Move(GameEvent):
     order_unknown: bool = False
 
 
-@dataclass(frozen=True)
 class Confirmed(GameEvent):
     event_type = "confirmed"
     ply: int
 
 
-@dataclass(frozen=True)
 class ExpectedMove(GameEvent):
     event_type = "expected_move"
     ply: int
@@ -142,35 +161,29 @@ class ExpectedMove(GameEvent):
     san: str
 
 
-@dataclass(frozen=True)
 class ExpectedMoveWithdrawn(GameEvent):
     event_type = "expected_move_withdrawn"
 
 
-@dataclass(frozen=True)
 class ClockTime(GameEvent):
     event_type = "clock"
     ply: int
     seconds: float  # left to the player who made that move
 
 
-@dataclass(frozen=True)
 class Revision(GameEvent):
     moves: tuple[str, ...]
     fen: str
 
 
-@dataclass(frozen=True)
 class Correction(Revision):
     event_type = "correction"
 
 
-@dataclass(frozen=True)
 class Takeback(Revision):
     event_type = "takeback"
 
 
-@dataclass(frozen=True)
 class IllegalPosition(GameEvent):
     event_type = "illegal_position"
     reason: str
@@ -178,7 +191,6 @@ class IllegalPosition(GameEvent):
     placement: str
 
 
-@dataclass(frozen=True)
 class PositionSet(GameEvent):
     event_type = "position_set"
     fen: str
@@ -186,7 +198,6 @@ class PositionSet(GameEvent):
     part: int
 
 
-@dataclass(frozen=True)
 class GameEnded(GameEvent):
     event_type = "game_ended"
     result: str
@@ -207,8 +218,10 @@ class Entry:
         return getattr(self.event, "game_id", None)
 
     def to_dict(self) -> dict[str, Any]:
-        head = {"event_type": self.event.event_type, "schema": SCHEMA, "table": self.table}
-        body = {key: value for key, value in vars(self.event).items() if value is not None}
+        """An optional field that has no value is left out."""
+        kind, fields = type(self.event), vars(self.event).items()
+        head = {"event_type": kind.event_type, "schema": SCHEMA, "table": self.table}
+        body = {key: each for key, each in fields if each is not None or not hasattr(kind, key)}
         return {**head, "seq": self.seq, "t": round(self.t, 3), **body}
 
     def to_json(self) -> str:

@@ -16,6 +16,7 @@ from edge.events import Entry, GameStarted, Status
 from edge.state import State
 
 FORMAT = 1
+TOWN_KINDS = "town", "town_removed", "towns_cleared"
 
 _TABLES = f"""
 BEGIN;
@@ -28,6 +29,7 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 _KIND = "json_extract(json, '$.event_type')"
+_TABLETOP = "roll", "rolls_cleared", "cards", "game_chosen", "town_setup", *TOWN_KINDS
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 _log = logging.getLogger(__name__)
@@ -56,9 +58,10 @@ class Journal:
             db.execute("REPLACE INTO marks VALUES (?, ?)", (name, seq))
 
     def set_tally(self, state: State) -> None:
-        """Sums up the rolls and cards so far, so that a start need not read them all."""
-        shown = state.shown and Entry("", state.seq, 0, state.shown).to_json()
-        tally = json.dumps([state.seq, shown, list(state.rolls.items())])
+        """Sums up the rolls, cards and towns so far, so that a start need not read them all."""
+        latest = state.shown, state.town_setup, *state.towns.values()
+        shown, *towns = (each and Entry("", state.seq, 0, each).to_json() for each in latest)
+        tally = json.dumps([state.seq, shown, list(state.rolls.items()), *towns])
         with self._writing("NORMAL") as db:
             db.execute("REPLACE INTO tally VALUES (1, ?)", (tally,))
 
@@ -67,6 +70,17 @@ class Journal:
             db.execute("REPLACE INTO marks SELECT 'deleted', max(seq) FROM events")
             db.execute("DELETE FROM events WHERE game_id = ?", (game_id,))
             db.execute("DELETE FROM games WHERE game_id = ?", (game_id,))
+
+    def delete_towns(self, game_id: str, began: int, ended: int | None) -> None:
+        """A mark keeps the id from being used again. The tally may hold these towns."""
+        span = "seq > ? AND seq < ifnull(?, seq + 1)"
+        with self._writing("FULL") as db:
+            db.execute("REPLACE INTO marks SELECT ?, max(seq) FROM events", (game_id,))
+            db.execute(f"DELETE FROM events WHERE {span} AND {_KIND} = 'town'", (began, ended))
+            db.execute("DELETE FROM tally")
+
+    def marks(self) -> list[str]:
+        return self._column("SELECT name FROM marks")
 
     def mark(self, name: str) -> int | None:
         return next(iter(self._column("SELECT seq FROM marks WHERE name = ?", name)), None)
@@ -82,8 +96,8 @@ class Journal:
     def latest(self, limit: int) -> list[Entry]:
         return self._entries("ORDER BY seq DESC LIMIT ?", limit)[::-1]
 
-    def game(self, game_id: str) -> list[Entry]:
-        return self._entries("WHERE game_id = ? ORDER BY seq", game_id)
+    def game(self, game_id: str, after: int = 0) -> list[Entry]:
+        return self._entries("WHERE game_id = ? AND seq > ? ORDER BY seq", game_id, after)
 
     def latest_game(self) -> list[Entry]:
         ids = self._column("SELECT game_id FROM games ORDER BY seq DESC LIMIT 1")
@@ -92,16 +106,17 @@ class Journal:
     def recalled(self) -> State:
         """The latest game, the rolls, and what lay on the table."""
         state = State()
-        for seq, shown, rolls in map(json.loads, self._column("SELECT json FROM tally")):
+        for seq, shown, rolls, *towns in map(json.loads, self._column("SELECT json FROM tally")):
             state = State(seq, rolls={tuple(face): times for face, times in rolls})
             state = replace(state, shown=shown and cast(Any, Entry.from_json(shown).event))
+            state = reduce(State.after, map(Entry.from_json, filter(None, towns)), state)
         return reduce(State.after, chain(self.latest_game(), self.tabletop(state.seq)), state)
 
-    def tabletop(self, seq: int = 0) -> Iterator[Entry]:
-        """The events of cards and dice after `seq`."""
-        kinds = f"{_KIND} IN ('roll', 'rolls_cleared', 'cards', 'game_chosen')"
-        query = f"WHERE game_id IS NULL AND seq > ? AND {kinds} ORDER BY seq LIMIT 1000"
-        while entries := self._entries(query, seq):
+    def tabletop(self, seq: int = 0, kinds: Sequence[str] = _TABLETOP) -> Iterator[Entry]:
+        """The events of cards, dice and towns after `seq`."""
+        is_wanted = f"{_KIND} IN ({', '.join('?' * len(kinds))})"
+        query = f"WHERE game_id IS NULL AND seq > ? AND {is_wanted} ORDER BY seq LIMIT 1000"
+        while entries := self._entries(query, seq, *kinds):
             seq = entries[-1].seq
             yield from entries
 

@@ -1,4 +1,4 @@
-"""What the daemon keeps of the camera's view: the calibration, the last look, settled frames."""
+"""What the daemon keeps of the camera's view: calibration, last look, sets and settled frames."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,6 +12,7 @@ from edge.events import GameName
 from edge.games.chess.calibration import Calibration
 from edge.games.chess.game import ChessGame, Setup
 from edge.games.chess.memory import Memory
+from edge.games.chess.shelf_file import load_shelf, save_shelf
 from edge.log import EventLog
 from edge.storage import DataDir, load, save, write_whole
 
@@ -20,7 +21,8 @@ MOST_WAITING = 4
 
 def remembered(setup: Setup, folder: DataDir) -> Setup:
     calibration, memory = load(Calibration, folder.calibration), load(Memory, folder.memory)
-    return replace(setup, calibration=calibration, memory=memory)
+    shelf = load_shelf(folder, may_write=True)
+    return replace(setup, calibration=calibration, memory=memory, shelf=shelf)
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Keeper:
         elif seq != self._seq and (calibration := game.calibration):
             self._seq = seq
             self._writing.append(self._writer.submit(self._save, calibration, game.memory))
+        if game and (shelf := game.student.take_news()):
+            self._writing.append(self._writer.submit(save_shelf, shelf, self._folder.sets))
         if self._most and is_settled:
             self._frames += 1
             name = f"{seq:012}-{self._frames:08}.jpg"

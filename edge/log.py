@@ -103,10 +103,10 @@ class EventLog:
         for batch in self.batches(self.opened_at):
             yield from batch
 
-    def game(self, game_id: str) -> list[Entry]:
+    def game(self, game_id: str, after: int = 0) -> list[Entry]:
         with self._grown:
-            unsaved = [entry for entry in self._unsaved if entry.game_id == game_id]
-            return self._journal.game(game_id) + unsaved
+            unsaved = [e for e in self._unsaved if e.game_id == game_id and e.seq > after]
+            return self._journal.game(game_id, after) + unsaved
 
     def mark(self, link: str) -> int:
         """How far a link has got, in this run or an earlier one. A new link starts here."""

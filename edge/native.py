@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+MAY_STICK = "may stick"  # names a thread that a driver or a full pipe can hold for ever
+
 _M_ARENA_MAX = -8
 
 
@@ -13,6 +15,12 @@ def share_one_heap() -> None:
     """With a heap for each thread, freed frames cost 7 MB more. Only glibc has the setting."""
     with suppress(AttributeError):
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def trim_heap() -> None:
+    """Gives back the holes that freed frames and nets leave, which glibc would keep."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 @contextmanager

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from edge.capture.source import Frame, Outage
-from edge.commands import Answer, Command, Inbox
+from edge.commands import Answer, Command
 from edge.errors import CommandError
 from edge.events import Event, PromptClosed
 from edge.games.protocol import Game, Obeyer
+from edge.inbox import Inbox
 from edge.log import EventLog
 from edge.state import State
 

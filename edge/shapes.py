@@ -1,5 +1,6 @@
 """Builds dataclasses from TOML or JSON, and names whatever is unknown, missing or wrong."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import MISSING, field, fields, is_dataclass
@@ -7,16 +8,22 @@ from difflib import get_close_matches
 from math import isfinite
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin
-
-T = TypeVar("T")
+from typing import Annotated, Any, Literal, Union, cast, get_args, get_origin
 
 _PLAIN = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 
 
-def build(kind: type[T], value: object, folder: Path = Path()) -> T:
+def build[T](kind: type[T], value: object, folder: Path = Path()) -> T:
     """Raises ValueError. Paths count from `folder`. `Annotated[X, check]` calls the check."""
     return cast(T, _Builder(kind, folder).build(kind, value, ""))
+
+
+def json_object(text: bytes | bytearray) -> dict[str, Any] | None:
+    """None for anything else, however malformed."""
+    try:
+        return body if isinstance(body := json.loads(text), dict) else None
+    except (ValueError, RecursionError):
+        return None
 
 
 def secret(variable: str) -> str:

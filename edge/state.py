@@ -81,6 +81,8 @@ class State:
     prompts: tuple[events.Prompt, ...] = ()  # those that are open, oldest first
     shown: events.Cards | events.Roll | None = None
     rolls: Mapping[tuple[str, int], int] = field(default_factory=dict)  # by kind and value
+    towns: Mapping[int, events.Town] = field(default_factory=dict)
+    town_setup: events.TownSetup | None = None
 
     @property
     def playing(self) -> GameState | None:
@@ -108,6 +110,15 @@ class State:
                 return replace(state, shown=event, rolls=Counter(self.rolls) + _thrown(event))
             case events.RollsCleared():
                 return replace(state, rolls={})
+            case events.Town():
+                return replace(state, towns=dict(sorted({**self.towns, event.id: event}.items())))
+            case events.TownRemoved():
+                towns = {key: town for key, town in self.towns.items() if key != event.id}
+                return replace(state, towns=towns)
+            case events.TownsCleared():
+                return replace(state, towns={})
+            case events.TownSetup():
+                return replace(state, town_setup=event)
             case events.GameChosen():
                 return replace(state, shown=None)
             case events.GameStarted():

@@ -7,12 +7,10 @@ import logging
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from edge.errors import InputError
 from edge.shapes import build
-
-T = TypeVar("T")
 
 _log = logging.getLogger(__name__)
 
@@ -40,6 +38,14 @@ class DataDir:
     @property
     def memory(self) -> Path:
         return self.root / "last_look.json"
+
+    @property
+    def sets(self) -> Path:
+        return self.root / "sets.json"
+
+    @property
+    def lessons(self) -> Path:
+        return self.root / "lessons"
 
     @property
     def robot(self) -> Path:
@@ -95,7 +101,7 @@ def save(record: Any, path: Path) -> None:
     write_whole(path, json.dumps(asdict(record)).encode())
 
 
-def load(kind: type[T], path: Path) -> T | None:
+def load[T](kind: type[T], path: Path) -> T | None:
     """A record that the daemon can do without."""
     try:
         return build(kind, json.loads(path.read_bytes()))

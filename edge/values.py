@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
@@ -32,7 +33,9 @@ def fen(text: str) -> "chess.Board":
     elif board.status() & chess.STATUS_INVALID_CASTLING_RIGHTS:
         board = chess.Board(text, chess960=True)
     if names := [str(fault.name).lower().replace("_", " ") for fault in faults(board)]:
-        raise ValueError(f"bad FEN: not a possible position ({', '.join(names)})")
+        may_be_blacks_turn = len(text.split()) == 1 and board.was_into_check()
+        hint = '; add " b" if Black is to move' if may_be_blacks_turn else ""
+        raise ValueError(f"bad FEN: not a possible position ({', '.join(names)}){hint}")
     return board
 
 
@@ -51,6 +54,15 @@ def corners(numbers: Sequence[float | str]) -> "Floats":
     if not Grid(points * 1000).is_plausible:
         raise ValueError("bad corners: a1, h1, h8, a8 must go anticlockwise round a board")
     return points
+
+
+def outline(numbers: Sequence[float | str]) -> "Floats":
+    """As `corners`, or clockwise from the top left, as a town's corners are printed."""
+    import numpy as np
+
+    with suppress(ValueError):
+        return corners(np.reshape(numbers, (4, 2))[::-1].ravel().tolist())
+    return corners(numbers)
 
 
 def between(least: float, most: float) -> Callable[[float], None]:

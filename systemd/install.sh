@@ -7,7 +7,7 @@ usage="usage: sudo systemd/install.sh [--open-page | --uninstall]
   --uninstall  remove the program, and keep the games and the config"
 
 clone=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
-python=/usr/bin/python3 # apt's picamera2 works with no other
+own_python=/usr/bin/python3
 versions=/opt/tablesight
 config=/etc/tablesight/config.toml
 data=/var/lib/tablesight
@@ -36,8 +36,19 @@ require_supported_system() {
     architecture=$(dpkg --print-architecture)
     [[ $architecture =~ ^(arm64|amd64)$ ]] ||
         fail "this needs a 64-bit system (arm64 or amd64), not $architecture; see docs/install.md"
-    [[ ! -x $python ]] || $python -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
-        fail "this needs Python 3.11 or later (Bookworm or Trixie), not $($python --version)"
+}
+
+# The system's own if LiteRT is built for it, because apt's picamera2 works with no other.
+choose_python() {
+    local own=$1
+    if [[ $($own --version) =~ \ 3\.1[34]\. ]]; then
+        echo "$own"
+    elif $own -c 'import picamera2' 2>/dev/null; then
+        fail "a Pi camera needs Raspberry Pi OS Trixie, not $($own --version)." \
+            "With another camera, remove python3-picamera2; see docs/install.md"
+    else
+        command -v python3.14 || fail "this needs Python 3.14, or Trixie's 3.13; see docs/install.md"
+    fi
 }
 
 asks_to_open_page() {
@@ -47,14 +58,19 @@ asks_to_open_page() {
         [[ $answer == [yY]* ]]
 }
 
+apt_install() {
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-upgrade \
+        -o DPkg::Lock::Timeout=300 "$@" >/dev/null || fail "apt could not install $*"
+}
+
 install_packages() {
     say "Installing system packages"
-    local packages=(dbus espeak-ng python3-venv stockfish)
     apt-get update -qq || say "Going on with the package lists at hand"
-    [[ ! $(apt-cache search --names-only '^python3-picamera2$') ]] || packages+=(python3-picamera2)
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-upgrade \
-        -o DPkg::Lock::Timeout=300 "${packages[@]}" >/dev/null ||
-        fail "apt could not install ${packages[*]}"
+    apt_install dbus espeak-ng python3-venv stockfish
+    python=$(choose_python $own_python)
+    if [[ $python == "$own_python" && $(apt-cache search --names-only '^python3-picamera2$') ]]; then
+        apt_install python3-picamera2
+    fi
 }
 
 build() {

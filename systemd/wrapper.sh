@@ -20,6 +20,7 @@ while (($#)); do
         --bundle) bundle=$(realpath -ms -- "$word") word=${word##*/} ;;
         --config | --data-dir | --pairings) word=$(realpath -ms -- "$word") ;;
         --source | pairings) [[ ! -e $word ]] || word=$(realpath -s -- "$word") ;;
+        *) [[ ${words[0]-} != learn || ! -f $word ]] || word=$(realpath -s -- "$word") ;;
     esac
     words+=("$word")
     shift

@@ -8,9 +8,10 @@ import chess
 import cv2
 import numpy as np
 
-from edge import commands, config
+from edge import config
 from edge.capture.source import Frame, Outage
 from edge.cli.assembly import assembled
+from edge.inbox import parse
 from tools.render.camera import aimed
 from tools.render.chess_scene import Standing
 from tools.render.film import Studio
@@ -141,7 +142,7 @@ class Bench(Hands, ExitStack):
 
     def command(self, name, **arguments):
         """Returns the refusal, if any."""
-        outcome = self.daemon.inbox.submit(commands.parse(name, arguments))
+        outcome = self.daemon.inbox.submit(parse(name, arguments))
         self.tick()
         return str(outcome.exception() or "")
 

@@ -20,6 +20,11 @@ from tools.evaluate.stream import MjpegServer
 cv2.setNumThreads(1)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_data_of_the_users(tmp_path_factory):
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -37,6 +37,9 @@ class Listener:
     def objects(self, ending):
         return [json.loads(text) for text in self.texts(ending)]
 
+    def state(self):
+        return [{}, *self.objects("/state")][-1]
+
     def events(self):
         """Delivery is at least once."""
         events = []

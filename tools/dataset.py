@@ -10,8 +10,9 @@ from typing import Any
 import chess
 import numpy as np
 
-from edge.arrays import Ints, Picture
+from edge.arrays import Floats, Ints, Picture
 from edge.games.chess.reading import SYMBOLS
+from edge.games.tiny_towns.pieces import COLOURS, EMPTY, PIECES, SIDE
 from edge.vision.grid import Grid
 from edge.vision.spot import Spot
 
@@ -20,6 +21,19 @@ BUILD = Path(__file__).parents[1] / "build"
 YARDSTICK = BUILD / "mobilenet_v2.tflite"
 
 Frame = list[list[float]]  # a spot in a label: its middle and its two sides, in pixels
+
+# The photos' labels name the cards that were in play.
+_CARDS = ("cottage", "farm", "well", "chapel", "tavern", "theater", "factory")
+_PIECE_OF = dict(zip((None, *_CARDS), (EMPTY, *COLOURS), strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """A labelled board of any game. The arrays are laid out as the grid is."""
+
+    grid: Grid
+    contents: Ints
+    hidden: Floats
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,17 @@ class Example:
         """The index in SYMBOLS of each square, with a8 at the top left."""
         symbols = str(chess.BaseBoard(self.label["fen"])).split()
         return np.array([SYMBOLS.index(symbol) for symbol in symbols]).reshape(8, 8)
+
+    def towns(self, picture: Picture) -> list[Board]:
+        """Their contents are indices in PIECES. A render lists its towns, and a photo has one."""
+        labels = self.label.get("towns", [self.label] if "grid" in self.label else [])
+        return [_town(label, picture) for label in labels]
+
+
+def _town(label: dict[str, Any], picture: Picture) -> Board:
+    grid = Grid(np.array(label["corners"]) * picture.shape[1::-1], SIDE)
+    pieces = [[PIECES.index(_PIECE_OF.get(name, name)) for name in row] for row in label["grid"]]
+    return Board(grid, np.array(pieces), np.array(label.get("hidden", np.zeros((SIDE, SIDE)))))
 
 
 def spot_of(frame: Frame) -> Spot:

@@ -8,6 +8,7 @@ from edge.capture.outlet import CameraError, Outlet, silence
 from edge.capture.settings import PI_CAMERA, CameraSettings, is_stream, shown
 from edge.capture.source import Frame, Outage
 from edge.errors import InputError
+from edge.native import MAY_STICK
 
 TICK_S = 0.1
 HICCUP_S = 1.5
@@ -19,13 +20,11 @@ HUNG_S = 90.0
 Film = Callable[[str, CameraSettings, Outlet], None]
 
 
-def watch(
-    source: str, settings: CameraSettings, stop: Event
-) -> Generator[Frame | Outage, None, None]:
+def watch(source: str, settings: CameraSettings, stop: Event) -> Generator[Frame | Outage]:
     outlet = Outlet()
     # The only thread there will be, so a driver that hangs for ever costs no more than this one.
     camera = Thread(
-        target=_keep_filming, args=(source, settings, outlet), name="camera", daemon=True
+        target=_keep_filming, args=(source, settings, outlet), name=MAY_STICK, daemon=True
     )
     camera.start()
     try:
@@ -37,7 +36,7 @@ def watch(
 
 def _take_frames(
     outlet: Outlet, interval: float, no_cause: str, stop: Event
-) -> Generator[Frame | Outage, None, None]:
+) -> Generator[Frame | Outage]:
     start = time.monotonic()
 
     def now() -> float:
@@ -46,11 +45,12 @@ def _take_frames(
     due = asked = 0.0
     while not stop.wait(due - now()):
         if frame := outlet.take(TICK_S):
-            frame.t = now()
+            frame.t = taken = now()
             # With less slack, a camera that runs at just this rate would lose every other frame.
             due = max(due + interval, frame.t + interval / 2)
             yield frame
             asked = now()
+            due = max(due, taken + frame.spare_s - interval / 2)
         elif now() - max(asked, outlet.tried_at - start) > HUNG_S:
             raise InputError("the camera's driver hangs, and only a new process can free it")
         elif now() - asked > HICCUP_S or (outlet.fault and not outlet.given):

@@ -108,12 +108,9 @@ def _import_picamera2() -> Any:
     except ImportError as error:
         raise CameraError(
             f"picamera2 cannot be imported ({error}). Run `sudo apt install python3-picamera2`, "
-            "and make the virtual environment with --system-site-packages."
-        ) from error
-    except ValueError as error:
-        raise CameraError(
-            "picamera2 was built for another numpy than the virtual environment's. "
-            "Run `pip install --ignore-installed --no-deps simplejpeg` there, and restart."
+            "and make the virtual environment with `/usr/bin/python3 -m venv "
+            "--system-site-packages`. "
+            "Or name another camera with --source."
         ) from error
     return Picamera2
 

@@ -18,7 +18,7 @@ _PORTS = {"rtsp": 554, "rtsps": 322}
 # OpenCV takes these from the environment only.
 _FFMPEG = {
     "OPENCV_FFMPEG_LOGLEVEL": "-8",  # its complaints quote the URL
-    # Probing takes 1.3 s by default. OpenCV 4.11 probes regardless.
+    # Probing takes 1.3 s by default.
     "OPENCV_FFMPEG_CAPTURE_OPTIONS": (
         "rtsp_transport;tcp|allowed_media_types;video|fpsprobesize;0|analyzeduration;1"
     ),

@@ -14,6 +14,7 @@ class Frame:
         self.t = t
         self.preview = picture  # for the gate: the whole scene, perhaps smaller and grey
         self.size: tuple[int, int] = picture.shape[1], picture.shape[0]  # of the full picture
+        self.spare_s = 0.0  # the gate may set this: for so long, a camera need make no other
 
     @property
     def picture(self) -> Picture:

@@ -10,6 +10,8 @@ from edge.capture.files import require_content
 from edge.capture.source import Frame
 from edge.errors import InputError
 
+MAX_MEGAPIXELS = 36  # of a frame; 8K has 33
+
 _TEXT_AS_VIDEO = int.from_bytes(b"ansi", "little")  # FFmpeg plays text files as terminal art
 _UNSTATED_FPS = 25
 _BAD_FRAMES_IN_A_ROW = 300
@@ -29,6 +31,11 @@ class Video:
         if not self._capture.isOpened() or self._capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_AS_VIDEO:
             cut_off = "the video is cut off before its index, so none of it can be played"
             raise InputError(f"{path}: {cut_off if is_cut_off(path) else 'not a playable video'}")
+        width, height = map(
+            self._capture.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT)
+        )
+        if width * height > MAX_MEGAPIXELS * 10**6:
+            raise InputError(f"{path}: a frame may have at most {MAX_MEGAPIXELS} megapixels")
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         count = int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT))
         self.length = count if 0 < count < 10**8 else None  # raw streams give garbage

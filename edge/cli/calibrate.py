@@ -8,7 +8,8 @@ from edge.capture.photos import jpeg
 from edge.capture.sample import sample
 from edge.capture.settings import is_live
 from edge.cli.settings import settings
-from edge.doctor import tabletop
+from edge.config import Config
+from edge.doctor import tabletop, towns
 from edge.errors import InputError, UsageError
 from edge.events import GameName
 from edge.games.chess.advice import advice, elevation
@@ -16,6 +17,7 @@ from edge.games.chess.annotate import annotated
 from edge.games.chess.calibration import Calibration, corners_of, grid_in
 from edge.games.chess.eye import no_board_hint
 from edge.games.chess.photo import PhotoReader
+from edge.games.tiny_towns import annotate
 from edge.storage import DataDir, save, write_whole
 from edge.vision.captions import captioned
 from edge.vision.chequers import chequering
@@ -29,7 +31,9 @@ def main(options: Namespace) -> int:
     folder.claim()
     picture_file = folder.calibration.with_suffix(".jpg")
     frames = sample(config.source, config.camera)
-    if (game := tabletop.game_at(config)) != "chess":
+    if (game := tabletop.game_at(config)) == "tiny-towns":
+        return _show_towns(config, frames[-1].picture, picture_file)
+    if game != "chess":
         return _show_tabletop(game, frames[-1].picture, picture_file)
     finder = Finder()
     looks = ((frame, finder.find_all(frame.picture)) for frame in frames)
@@ -70,6 +74,14 @@ def _show_tabletop(game: GameName, picture: Picture, picture_file: Path) -> int:
     write_whole(picture_file, jpeg(captioned(picture, captions)))
     print(tabletop.verdict(game, picture, things)[1])
     print(f"A table of {game} needs no calibration. Check the view in {picture_file}")
+    return 0
+
+
+def _show_towns(config: Config, picture: Picture, picture_file: Path) -> int:
+    reading = towns.reader_for(config)(picture)
+    write_whole(picture_file, jpeg(annotate.annotated(picture, reading)))
+    print(towns.verdict(picture, reading)[1])
+    print(f"Towns are found wherever they lie, so nothing is saved but the view in {picture_file}")
     return 0
 
 

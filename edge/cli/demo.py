@@ -12,10 +12,11 @@ from edge.cli.stopping import stop_on_signal
 from edge.config import Config
 from edge.games.chess.pgn import games_in
 from edge.links import console
+from edge.links.stdout import say
 from edge.log import EventLog
 from edge.public.settings import WebhookSettings
 from edge.web.access import token_for
-from edge.web.address import port_in_use, urls
+from edge.web.address import configured_port, urls
 from edge.web.settings import DEFAULT, WebSettings
 
 RECORDING = Path(__file__).with_name("demo.mp4")
@@ -31,7 +32,7 @@ def main(options: Namespace) -> int:
     daemon = assembled(config)
     daemon.links.append(console.print_json if options.json else console.print_play)
     if web.is_on and sys.stderr.isatty() and (token := token_for(config)):  # a terminal is no log
-        _log.info("open %s", urls(web.listen, port_in_use(config), token)[0])
+        _log.info("open %s", urls(web.listen, configured_port(web.listen), token)[0])
     lingers = web.is_on and sys.stdout.isatty()
     if lingers and not options.json:
         daemon.links.append(partial(_print_at_the_end, stop))
@@ -45,4 +46,4 @@ def main(options: Namespace) -> int:
 def _print_at_the_end(stop: Event, log: EventLog) -> None:
     for sheet in games_in(log.follow()):
         stop.wait(0.2)  # another thread is printing the last move
-        console.say(f"\n{sheet.pgn()}")
+        say(f"\n{sheet.pgn()}")

@@ -5,6 +5,7 @@ import logging
 from argparse import Namespace
 
 from edge.archive import Archive
+from edge.cli import town_games
 from edge.cli.settings import settings
 from edge.errors import InputError, UsageError
 from edge.storage import DataDir
@@ -16,10 +17,16 @@ def main(options: Namespace) -> int:
     folder = DataDir(settings(options).folder)
     if not folder.root.is_dir():
         raise InputError(f"{folder.root}: no games have been recorded here; try --data-dir")
+    if town_games.are_named(options.games):
+        return town_games.act(options.action, options.games, folder, options.json)
     archive = Archive(folder)
     named = [archive.find(name) for name in options.games]
     if options.action == "list":
-        _list(archive, named or archive.ids(), options.json)
+        ids, towns = named or archive.ids(), {} if named else town_games.played_in(folder)
+        if not (ids or towns):
+            _log.info("no games yet")
+        _list(archive, ids, options.json)
+        town_games.print_list(towns, options.json)
     elif options.action == "delete":
         if not named:
             raise UsageError("name the games to delete")
@@ -34,8 +41,6 @@ def main(options: Namespace) -> int:
 
 
 def _list(archive: Archive, ids: list[str], as_json: bool) -> None:
-    if not ids:
-        _log.info("no games yet")
     for game in archive.listings(ids):
         players = f"{game.white} - {game.black}"
         line = f"{game.game_id}  {game.date}  {game.plies:3} plies  {game.result:7}  {players}"

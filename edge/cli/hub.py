@@ -3,18 +3,20 @@
 import json
 import logging
 import shlex
-import signal
 from argparse import Namespace
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Event, Thread
 
 from edge.cli.settings import settings
 from edge.cli.stopping import stop_on_signal
+from edge.cli.typed import take_typed_lines
 from edge.config import Config
 from edge.hub.desk import Desk
 from edge.hub.hatch import give_order, taking_orders
+from edge.native import MAY_STICK
 
 _TOLD = ("table", "board", "online", "needs_arbiter", "result")
 
@@ -39,25 +41,22 @@ def _serve(config: Config, folder: Path, options: Namespace) -> int:
     from edge.hub.hub import Hub
 
     stop, hub = stop_on_signal(), Hub(config, folder, options.round)
-    signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or reading would stop a background job
     with ExitStack() as serving:
         serving.enter_context(taking_orders(folder, hub.desk))
         if config.web.is_on:
             from edge.web import hub as page
 
             serving.enter_context(page.serving(config, hub.gallery, hub.desk))
-        Thread(target=_read_orders, args=(hub.desk,), daemon=True).start()
-        Thread(target=_tell_changes, args=(hub.desk, stop, options.json), daemon=True).start()
+        take_typed_lines(partial(_take_order, hub.desk))
+        tell = partial(_tell_changes, hub.desk, stop, options.json)
+        Thread(target=tell, name=MAY_STICK, daemon=True).start()
         hub.serve(stop)
     return 0
 
 
-def _read_orders(desk: Desk) -> None:
-    # Unbuffered, since a thread that waits in sys.stdin holds a lock that Python needs to exit.
-    with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as lines:
-        for line in lines:
-            outcome = desk.order(line.decode(errors="replace"))
-            _log.info("%s", outcome.exception() or outcome.result())
+def _take_order(desk: Desk, line: str) -> None:
+    outcome = desk.order(line)
+    _log.info("%s", outcome.exception() or outcome.result())
 
 
 def _tell_changes(desk: Desk, stop: Event, as_json: bool) -> None:

@@ -1,11 +1,13 @@
 """The `tablesight` command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
 import logging
 import os
 import sys
 from importlib import import_module
 
 from edge.cli.flags import parse
+from edge.cli.stopping import leave_stuck_threads
 from edge.errors import InputError, UsageError
 
 # OpenCV reads these when it is imported. Its own complaints would bury ours.
@@ -18,8 +20,16 @@ _OPENCV = {
 
 
 def main() -> int:
+    status = _run()
+    atexit.register(leave_stuck_threads, status)  # by then, every file has been written
+    return status
+
+
+def _run() -> int:
     os.environ.update(_OPENCV | dict(os.environ))
-    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(  # type: ignore[union-attr]
+        encoding="utf-8", errors="surrogateescape", line_buffering=True
+    )
     logging.basicConfig(level=logging.INFO, format="tablesight: %(message)s")
     options = parse(sys.argv[1:])
     try:

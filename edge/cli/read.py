@@ -3,24 +3,23 @@
 import json
 import logging
 from argparse import Namespace
-from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
 from tqdm import tqdm
 
 from edge.arrays import Picture
-from edge.capture.photos import jpeg, load_photo
-from edge.cli.readings import Reading, reader_for
+from edge.capture.photos import jpeg, load_photo_quietly
+from edge.cli.readings import Reader, Reading, reader_for
+from edge.cli.settings import rules_in
 from edge.errors import InputError
-from edge.links.console import say
-from edge.native import stderr_muted
+from edge.links.stdout import say
 
 _log = logging.getLogger(__name__)
 
 
 def main(options: Namespace) -> int:
-    reader, failed, several = reader_for(options), False, len(options.photos) > 1
+    reader, failed, several = reader_for(rules_in(options)), False, len(options.photos) > 1
     written: set[Path] = set()
     if options.annotate:
         options.annotate.mkdir(parents=True, exist_ok=True)
@@ -38,7 +37,7 @@ def main(options: Namespace) -> int:
         if options.json:
             say(json.dumps({"file": name, **reading.fields}))
         else:
-            say(reading.line + (f"  {name}" if several else ""))
+            say(_titled(reading.text, name) if several else reading.text)
             if reading.unsure:
                 _log.info("%s: unsure of %s", name, " ".join(reading.unsure))
         if options.annotate:
@@ -46,9 +45,12 @@ def main(options: Namespace) -> int:
     return int(failed)
 
 
-def _read(reader: Callable[[Picture], Reading], path: Path) -> Reading:
-    with stderr_muted():  # libpng and libjpeg would repeat our error
-        picture = load_photo(path)
+def _titled(text: str, name: str) -> str:
+    return f"{name}\n{text}\n" if "\n" in text else f"{text}  {name}"
+
+
+def _read(reader: Reader, path: Path) -> Reading:
+    picture = load_photo_quietly(path)
     try:
         return reader(picture)
     except InputError as error:

@@ -1,11 +1,12 @@
 """`tablesight run`: the daemon."""
 
 from argparse import Namespace
-from threading import Thread
+from functools import partial
 
 from edge.cli.assembly import assembled
 from edge.cli.settings import settings
 from edge.cli.stopping import stop_on_signal
+from edge.cli.typed import take_typed_lines
 from edge.links import console
 
 
@@ -14,6 +15,6 @@ def main(options: Namespace) -> int:
     daemon = assembled(config, options.fen, options.act)
     daemon.links.append(console.print_json if options.json else console.print_play)
     if config.tournament or daemon.offers:
-        Thread(target=console.read_answers, args=(daemon.inbox,), daemon=True).start()
+        take_typed_lines(partial(console.take_answer, daemon.inbox))
     daemon.serve(stop)
     return 0

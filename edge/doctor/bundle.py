@@ -17,7 +17,7 @@ from edge.storage import DataDir
 
 EVENTS = 2000
 
-_PACKAGES = ("tablesight", "numpy", "opencv", "ai-edge", "tflite", "chess", "paho", "picamera2")
+_PACKAGES = ("tablesight", "numpy", "opencv", "ai-edge", "chess", "paho", "picamera2")
 
 
 def write_bundle(path: Path, config: Config, findings: Sequence[Finding]) -> int:

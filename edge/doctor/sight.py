@@ -12,7 +12,7 @@ from edge.arrays import Picture
 from edge.capture.sample import sample
 from edge.capture.settings import is_live, shown
 from edge.config import Config
-from edge.doctor import tabletop
+from edge.doctor import tabletop, towns
 from edge.doctor.finding import Finding
 from edge.errors import InputError
 from edge.events import GameName
@@ -32,7 +32,7 @@ def check_sight(config: Config) -> Iterator[Finding]:
     game = tabletop.game_at(config)
     picture = np.random.default_rng(0).integers(256, size=(480, 640, 3), dtype=np.uint8)
     try:
-        timing, look = _chess(picture) if game == "chess" else _tabletop(game, picture)
+        timing, look = _chess(picture) if game == "chess" else _tabletop(game, config, picture)
     except (ImportError, ValueError, RuntimeError) as error:
         yield Finding("models", "fail", f"They do not load ({error}). Run the installer again.")
         return
@@ -56,14 +56,20 @@ def _chess(picture: Picture) -> tuple[Finding, Look]:
     return Finding("models", "ok", times), partial(_board, finder)
 
 
-def _tabletop(game: GameName, noise: Picture) -> tuple[Finding, Look]:
-    reader = tabletop.reader_for(game)
+def _tabletop(game: GameName, config: Config, noise: Picture) -> tuple[Finding, Look]:
+    if game == "tiny-towns":
+        return _timed(towns.reader_for(config), towns.verdict, noise)
+    return _timed(tabletop.reader_for(game).read, partial(tabletop.verdict, game), noise)
 
+
+def _timed[T](
+    read: Callable[[Picture], T], verdict: Callable[[Picture, T], tuple[bool, str]], noise: Picture
+) -> tuple[Finding, Look]:
     def look(picture: Picture) -> Finding:
-        is_well, words = tabletop.verdict(game, picture, reader.read(picture))
+        is_well, words = verdict(picture, read(picture))
         return Finding("table", "ok" if is_well else "note", words)
 
-    reading = _milliseconds(lambda: reader.read(noise))
+    reading = _milliseconds(lambda: read(noise))
     return Finding("models", "ok", f"A look at a bare table takes {reading:.0f} ms."), look
 
 

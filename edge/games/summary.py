@@ -4,6 +4,7 @@ from typing import Any
 
 from edge.games.chess.summary import game_summary
 from edge.games.dice.history import history
+from edge.games.tiny_towns.ranking import ranked
 from edge.state import State
 
 
@@ -17,4 +18,6 @@ def summary(state: State) -> dict[str, Any]:
         "game": state.game and game_summary(state.game),
         **({state.shown.event_type: vars(state.shown)} if state.shown else {}),
         **({"history": history(state.rolls)} if state.rolls else {}),
+        **({"towns": ranked(state.towns.values())} if state.towns else {}),
+        **({"town_cards": state.town_setup.settings["cards"]} if state.town_setup else {}),
     }

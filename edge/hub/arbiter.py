@@ -8,12 +8,13 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, get_args, get_origin
 
-from edge import commands
+from edge.commands import KINDS
 from edge.errors import CommandError
 from edge.hub import overview
 from edge.hub.director import Director
 from edge.hub.hall import Hall
 from edge.hub.remote import Remote
+from edge.inbox import MAX_BYTES
 from edge.shapes import nearest
 
 USAGE = {
@@ -90,7 +91,7 @@ class Arbiter:
 
     def _order(self, line: str) -> str | Future[str]:
         try:
-            name, *words = shlex.split(line[: commands.MAX_BYTES]) or ["status"]
+            name, *words = shlex.split(line[:MAX_BYTES]) or ["status"]
         except ValueError as error:
             raise CommandError("a quote is not closed") from error
         if name in self._orders:
@@ -99,8 +100,8 @@ class Arbiter:
             except TypeError as error:
                 raise CommandError(f"say: {name} {USAGE[name]}") from error
             return self._orders[name](*words)
-        if name not in commands.KINDS:
-            hint = nearest(name[:40], [*USAGE, *commands.KINDS])
+        if name not in KINDS:
+            hint = nearest(name[:40], [*USAGE, *KINDS])
             raise CommandError(f"there is no order {name[:40]!r}; {hint}")
         if not words or not all("=" in word for word in words[1:]):
             raise CommandError(f"say: {name} TABLE [KEY=VALUE...]")
@@ -140,7 +141,7 @@ def _argument(command: str, word: str) -> tuple[str, object]:
     key, _, text = word.partition("=")
     if key == "moves":
         return key, text.replace(",", " ").split()
-    field = commands.KINDS[command].__dataclass_fields__.get(key)
+    field = KINDS[command].__dataclass_fields__.get(key)
     with suppress(ValueError, RecursionError):
         if field and not _is_text(field.type):
             return key, json.loads(text)
@@ -153,5 +154,5 @@ def _is_text(kind: object) -> bool:
 
 def _help() -> str:
     own = [f"{name} {usage}".strip() for name, usage in USAGE.items()]
-    others = ", ".join(name for name in commands.KINDS if name not in USAGE)
+    others = ", ".join(name for name in KINDS if name not in USAGE)
     return "\n".join([*own, f"COMMAND TABLE [KEY=VALUE...], for any of: {others}"])

@@ -1,18 +1,15 @@
 """What tables publish, checked. Only what the hub needs must be there. Raises ValueError."""
 
-import json
 import re
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any, Literal, NamedTuple, TypeVar, cast, get_args
+from typing import Any, Literal, NamedTuple, cast, get_args
 
 import chess
 
 from edge import events, values
 from edge.commands import Result, Tag, one_line
-from edge.shapes import build
-
-T = TypeVar("T")
+from edge.shapes import build, json_object
 
 MAX_BYTES = 100_000
 MAX_TAGS = 40
@@ -59,11 +56,7 @@ class Summary:
 def object_in(payload: bytes) -> dict[str, Any]:
     if len(payload) > MAX_BYTES:
         raise ValueError(f"it is over {MAX_BYTES // 1000} kB")
-    try:
-        body = json.loads(payload)
-    except (ValueError, RecursionError):
-        body = None
-    if not isinstance(body, dict):
+    if (body := json_object(payload)) is None:
         raise ValueError("it is no JSON object")
     return body
 
@@ -112,7 +105,7 @@ def _head(body: dict[str, Any], table: str) -> Head:
     return head
 
 
-def _built(kind: type[T], body: dict[str, Any]) -> T:
+def _built[T](kind: type[T], body: dict[str, Any]) -> T:
     """A move as a table sends it needs none of `build`'s care, which costs more than the move."""
     known, types = _known(kind, body), _types(cast(Any, kind))
     if known.keys() == types.keys() and all(type(known[key]) is types[key] for key in known):

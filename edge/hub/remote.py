@@ -9,9 +9,10 @@ from contextlib import suppress
 
 from paho.mqtt.client import MQTTMessage
 
-from edge import commands
+from edge.commands import one_line
 from edge.errors import CommandError
 from edge.hub.messages import object_in
+from edge.inbox import parse
 from edge.links.broker import Broker
 
 ANSWER_S = 10
@@ -24,7 +25,7 @@ class Remote:
         broker.subscribe(f"{prefix}/+/response/+", self._take_reply)
 
     def send(self, table: str, name: str, arguments: Mapping[str, object]) -> Future[str]:
-        commands.parse(name, dict(arguments))
+        parse(name, dict(arguments))
         if not self._broker.is_up:
             raise CommandError(f"{self._broker.name} is not connected")
         transaction = secrets.token_hex(8)
@@ -50,5 +51,5 @@ class Remote:
             if reply.get("status") == "ok":
                 outcome.set_result(f"{table} has done it.")
             else:
-                cause = commands.one_line(str(reply.get("error"))[:400])
+                cause = one_line(str(reply.get("error"))[:400])
                 outcome.set_exception(CommandError(f"{table}: {cause}"))

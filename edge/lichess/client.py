@@ -1,6 +1,5 @@
 """Lichess over HTTP: one request at a time, none soon after a 429, and none sent twice."""
 
-import json
 import re
 import time
 from collections.abc import Iterator, Mapping
@@ -13,6 +12,8 @@ from urllib.parse import urlencode
 
 import urllib3
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, SSLError
+
+from edge.shapes import json_object
 
 PAUSE_S = 60.0  # after a 429
 TIMEOUT_S = 10.0
@@ -183,7 +184,6 @@ def _encoded(form: Form) -> str:
 
 
 def _parsed(body: bytes) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        if isinstance(reply := json.loads(body), dict):
-            return reply
+    if (reply := json_object(body)) is not None:
+        return reply
     raise UnknownOutcomeError("The answer is not from Lichess. Does this network need a login?")

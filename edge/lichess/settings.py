@@ -33,7 +33,3 @@ class LichessSettings:
     days: Literal[1, 2, 3, 5, 7, 10, 14] | None = None  # a move; in place of a clock
     rated: bool = False
     ask_first: bool = False
-
-    @property
-    def is_public(self) -> bool:
-        return bool(self.broadcast_round or self.import_games)

@@ -13,8 +13,9 @@ from edge.lichess.client import (
 )
 from edge.lichess.online import Json
 from edge.log import EventLog
+from edge.public.backoff import backoff
 
-FIRST_WAIT_S, LONGEST_WAIT_S = 0.5, 8.0
+FIRST_WAIT_S, LONGEST_WAIT_S = 0.5, 8.0  # a clock may be running
 TOKEN_WAIT_S = 5.0
 
 
@@ -59,22 +60,22 @@ class Lasting:
         self.rejoin()
 
     def _run(self) -> None:
-        wait = FIRST_WAIT_S
+        failures = 0
         while not (self.is_over or self._log.is_closed):
+            failures, least_s = failures + 1, 0.0
             try:
-                wait = FIRST_WAIT_S if self._listen() else wait
+                failures = 1 if self._listen() else failures
             except LichessError as error:
                 self.is_refused = isinstance(error, RefusedError)
                 self._report(f"{error} Trying again.")
-                wait = wait_after(error, wait)
+                least_s = wait_after(error, 0)
             except (AttributeError, LookupError, TypeError, ValueError) as error:
                 self._is_garbled = True
                 self._report(
                     f"Lichess sent what this table cannot follow: {self._client.quoted(error)}."
                 )
             self.is_up = False
-            self._log.rest(wait)
-            wait = min(2 * wait, LONGEST_WAIT_S)
+            self._log.rest(max(least_s, backoff(failures, FIRST_WAIT_S, LONGEST_WAIT_S)))
 
     def _listen(self) -> bool:
         """Whether it was sound for a while. Two tables on one token cut each other off."""

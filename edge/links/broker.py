@@ -150,7 +150,7 @@ def _tls(settings: MqttSettings) -> ssl.SSLContext:
     name, path = "ca_file", settings.ca_file
     try:
         context = ssl.create_default_context(cafile=path)
-        # Python 3.13 would refuse the home-made authorities that Mosquitto's manual describes.
+        # Python would refuse the home-made authorities that Mosquitto's manual describes.
         context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         name, path = "cert_file or key_file", settings.cert_file
         if path:

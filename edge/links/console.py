@@ -1,28 +1,23 @@
 """The terminal as a link: events out, and answers to prompts in."""
 
 import logging
-import sys
 from collections.abc import Iterator
 
 import chess
-from tqdm import tqdm
 
 from edge import events
-from edge.commands import KINDS, Answer, Inbox
+from edge.commands import KINDS, Answer
 from edge.events import Entry
 from edge.games.chess.pgn import games_in
+from edge.games.tiny_towns.words import town_line
 from edge.games.words import cards_line, roll_line
+from edge.inbox import Inbox
+from edge.links.stdout import say
 from edge.log import EventLog
 
 _TYPED = "go", "stop", "reset_board", "play", "resign", "offer_draw", "ask_take_back"
 
 _log = logging.getLogger(__name__)
-
-
-def say(text: str) -> None:
-    """Print a result without tearing the progress bar."""
-    tqdm.write(text, file=sys.stdout)
-    sys.stdout.flush()
 
 
 def print_json(log: EventLog) -> None:
@@ -50,12 +45,11 @@ def print_play(log: EventLog) -> None:
             say(f"{minutes:3.0f}:{seconds:04.1f}  {text}")
 
 
-def read_answers(inbox: Inbox) -> None:
-    for line in sys.stdin:
-        word = line.strip().lower()
-        command = KINDS[word]() if word in _TYPED else Answer(word)
-        if error := inbox.submit(command).exception():
-            _log.warning("%s", error)
+def take_answer(inbox: Inbox, line: str) -> None:
+    word = line.strip().lower()
+    command = KINDS[word]() if word in _TYPED else Answer(word)
+    if error := inbox.submit(command).exception():
+        _log.warning("%s", error)
 
 
 def _with_doubts_logged(entries: Iterator[Entry]) -> Iterator[Entry]:
@@ -86,6 +80,12 @@ def _describe(event: events.Event) -> str | None:
             return cards_line(event)
         case events.Roll():
             return roll_line(event)
+        case events.Town():
+            return town_line(event)
+        case events.TownRemoved():
+            return f"Town {event.id} has left the game"
+        case events.TownsCleared():
+            return "New game"
         case events.Takeback():
             return f"Taken back to ply {len(event.moves)}"
         case events.Correction():

@@ -4,8 +4,9 @@ from contextlib import closing
 
 import chess
 
-from edge.commands import Answer, Inbox
+from edge.commands import Answer
 from edge.events import NO, YES, ClockTime
+from edge.inbox import Inbox
 from edge.links.dgt import DgtLink
 from edge.links.settings import DgtSettings
 from edge.log import EventLog

@@ -49,15 +49,17 @@ class Positions:
             yield game.board_at(kept)
         elif kept < len(self._moves) or (self._ended and not game.ended):
             yield game.board_at(kept)
-        patience = UNFINISHED_S if self._table.is_move_unfinished else DOUBTFUL_S
-        view = self._table.calm_view(patience)
-        is_due = len(game.moves) > kept and view and view.shows(game.board)
+        is_due = len(game.moves) > kept and (game.ended or self._has_stood(game.board))
         self._moves = game.moves[: len(game.moves) if is_due else max(kept, game.confirmed)]
         yield from map(game.board_at, range(kept + 1, len(self._moves) + 1))
         is_new = game.ended and game.ended is not self._ended
         if game.ended and is_new and game.ended.result != "*" and not ending(game.board):
             yield result_position(game.board, game.ended.result)
         self._ended = game.ended
+
+    def _has_stood(self, board: chess.Board) -> bool:
+        view = self._table.calm_view(UNFINISHED_S if self._table.is_move_unfinished else DOUBTFUL_S)
+        return bool(view and view.shows(board))
 
 
 def _is_set_up(view: View, game: GameState | None) -> bool:

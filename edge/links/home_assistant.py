@@ -14,6 +14,10 @@ _SENSORS = {
     "turn": ("Turn", "value_json.game.turn if value_json.game else None"),
     "result": ("Result", "value_json.game.result if value_json.game else None"),
     "roll": ("Roll", "value_json.roll.total if 'roll' in value_json else None"),
+    "town_scores": (
+        "Town scores",
+        "value_json.get('towns', []) | join(', ', 'score') | replace('None', '?') or None",
+    ),
 }
 _IS_TROUBLED = "value_json.problems or value_json.status in ('no_camera', 'no_board', 'unsure')"
 

@@ -3,16 +3,30 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from threading import Event, Thread
-from typing import TypeAlias
 
+from edge.errors import CommandError
 from edge.log import EventLog
+from edge.native import MAY_STICK
 
 # A link follows the log until it is closed. It outlasts any trouble that may pass.
-Link: TypeAlias = Callable[[EventLog], None]
+type Link = Callable[[EventLog], None]
 
 _log = logging.getLogger(__name__)
+
+
+def answer(submit: Callable[[], Future[None]], reply: Callable[[dict[str, str]], None]) -> None:
+    """Replies once, whether the request is refused at once, refused later, or obeyed."""
+
+    def conclude(error: BaseException | None) -> None:
+        reply({"status": "error", "error": str(error)} if error else {"status": "ok"})
+
+    try:
+        submit().add_done_callback(lambda outcome: conclude(outcome.exception()))
+    except CommandError as error:
+        conclude(error)
 
 
 @contextmanager
@@ -32,7 +46,7 @@ def following(
             failures.append(error)
             stop.set()
 
-    threads = [Thread(target=serve, args=(link,), daemon=True) for link in links]
+    threads = [Thread(target=serve, args=(link,), name=MAY_STICK, daemon=True) for link in links]
     for thread in threads:
         thread.start()
     try:

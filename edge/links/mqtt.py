@@ -5,19 +5,19 @@ import json
 from collections import OrderedDict
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import partial
 
 from paho.mqtt.client import MQTTMessage
 
 from edge import commands
-from edge.commands import Inbox
 from edge.config import Config
 from edge.errors import CommandError
-from edge.games.chess.pgn import Scoresheet
 from edge.games.summary import summary
 from edge.identity import default_table_id
+from edge.inbox import Inbox, arguments_in, parse
 from edge.links import home_assistant
 from edge.links.broker import Broker
+from edge.links.link import answer
+from edge.links.scribe import Scribe
 from edge.log import EventLog
 from edge.public.table import MQTT as NAME
 
@@ -33,6 +33,7 @@ class MqttLink:
         client_id = f"{config.table}-{hashlib.sha256(origin).hexdigest()[:8]}"
         self.broker = broker = Broker(config.mqtt, client_id, self._report)
         self._outcomes: OrderedDict[str, Future[None]] = OrderedDict()
+        self._scribe = Scribe(log)
         self._pgn_version: object = None
         broker.leave_will(f"{self.root}/availability", "offline")
         broker.subscribe(f"{self.root}/request/+", self._take_request)
@@ -73,7 +74,7 @@ class MqttLink:
         if game := state.game:
             version = self.broker.connections, replace(game, confirmed=0)
             if version != self._pgn_version:
-                sheet = Scoresheet.of(self._log.game(game.id))
+                sheet = self._scribe.sheet(game.id)
                 if not sheet.is_blank:
                     self.broker.deliver(f"{self.root}/pgn", sheet.pgn(), retain=True)
                 self._pgn_version = version
@@ -82,16 +83,20 @@ class MqttLink:
         if message.retain:
             return  # it would be obeyed again at each connection
         name, transaction = message.topic.rpartition("/")[2], None
-        try:
-            arguments = commands.arguments_in(message.payload)
+
+        def submit() -> Future[None]:
+            nonlocal transaction
+            arguments = arguments_in(message.payload)
             transaction = arguments.pop("transaction", None)
             if not self._settings.commands:
                 raise CommandError("commands are off; set commands = true under [mqtt]")
-            outcome = self._submit(commands.parse(name, arguments), transaction)
-        except CommandError as error:
-            outcome = Future()
-            outcome.set_exception(error)
-        outcome.add_done_callback(partial(self._reply, name, transaction))
+            return self._submit(parse(name, arguments), transaction)
+
+        def reply(outcome: dict[str, str]) -> None:
+            echo = {} if transaction is None else {"transaction": transaction}
+            self.broker.publish(f"{self.root}/response/{name}", json.dumps({**outcome, **echo}))
+
+        answer(submit, reply)
 
     def _submit(self, command: commands.Command, transaction: object) -> Future[None]:
         """QoS 1 may bring a request twice, and a take-back must not happen twice."""
@@ -102,12 +107,3 @@ class MqttLink:
         if len(self._outcomes) > REMEMBERED_REQUESTS:
             self._outcomes.popitem(last=False)
         return outcome
-
-    def _reply(self, name: str, transaction: object, outcome: Future[None]) -> None:
-        error = outcome.exception()
-        reply: dict[str, object] = (
-            {"status": "error", "error": str(error)} if error else {"status": "ok"}
-        )
-        if transaction is not None:
-            reply["transaction"] = transaction
-        self.broker.publish(f"{self.root}/response/{name}", json.dumps(reply))

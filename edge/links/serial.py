@@ -7,10 +7,10 @@ from contextlib import closing
 from functools import partial
 from itertools import count
 
-from edge import commands
-from edge.commands import Inbox
 from edge.errors import CommandError
 from edge.events import Entry
+from edge.inbox import MAX_WAITING, Inbox, parse
+from edge.links.link import answer
 from edge.links.settings import SerialSettings
 from edge.log import EventLog
 from firmware_bridge.lines import Channel
@@ -26,7 +26,7 @@ class SerialLink:
     def __init__(self, settings: SerialSettings, inbox: Inbox) -> None:
         self._settings, self._inbox = settings, inbox
         self._port = Port(str(settings.port), settings.baud, make_pty=True)
-        self._replies: deque[list[str]] = deque(maxlen=commands.MAX_WAITING)
+        self._replies: deque[list[str]] = deque(maxlen=MAX_WAITING)
 
     def __call__(self, log: EventLog) -> None:
         """The backlog waits in the journal for as long as the device is away."""
@@ -44,25 +44,19 @@ class SerialLink:
                     seq = batch[0].seq
                     channel.send(seq % RESPONSES, _words(batch.popleft()))
                 for words in channel.poll(POLL_S):
-                    self._take(words[0], words[1:])
+                    answer(partial(self._submit, *words), partial(self._reply, words[0]))
                 trouble = port.trouble and f"The serial port {port.trouble}."
                 log.report(NAME, trouble, f"Events are offered on {port.path}.")
 
-    def _take(self, name: str, words: list[str]) -> None:
+    def _submit(self, name: str, *words: str) -> Future[None]:
+        if not self._settings.commands:
+            raise CommandError("commands are off; set commands = true under [serial]")
         pairs = (word.partition("=") for word in words)
-        try:
-            if not self._settings.commands:
-                raise CommandError("commands are off; set commands = true under [serial]")
-            outcome = self._inbox.submit(commands.parse(name, {k: _value(v) for k, _, v in pairs}))
-        except CommandError as error:
-            outcome = Future()
-            outcome.set_exception(error)
-        outcome.add_done_callback(partial(self._reply, name[:40]))
+        return self._inbox.submit(parse(name, {key: _value(v) for key, _, v in pairs}))
 
-    def _reply(self, name: str, outcome: Future[None]) -> None:
-        error = outcome.exception()
-        words = ["status=error", f"error={error}"] if error else ["status=ok"]
-        self._replies.append(["response", f"name={name}", *words])
+    def _reply(self, name: str, outcome: dict[str, str]) -> None:
+        words = (f"{key}={text}" for key, text in outcome.items())
+        self._replies.append(["response", f"name={name[:40]}", *words])
 
 
 def _words(entry: Entry) -> list[str]:

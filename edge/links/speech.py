@@ -7,6 +7,7 @@ import chess
 
 from edge import events
 from edge.events import Event, Status
+from edge.games.tiny_towns.words import town_news
 from edge.links.settings import SpeechSettings
 from edge.log import EventLog
 from edge.state import State
@@ -82,6 +83,8 @@ def _words(event: Event, state: State, says_all: bool) -> str:
             return spoken(event.san)
         case events.Move() if says_all and game and game.moves[event.ply - 1 :] == (event.uci,):
             return "" if game.expected and game.expected.uci == event.uci else spoken(event.san)
+        case events.Town() if says_all and event == state.towns.get(event.id):
+            return town_news(event)
         case events.IllegalPosition():
             return f"{event.reason}."
         case events.GameStarted() if game and game.started == event:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 
 from edge.capture.source import Frame, Outage
-from edge.commands import Answer, Command, Inbox
+from edge.commands import Answer, Command
 from edge.events import NO, YES, YES_OR_NO, Event, Gesture, Prompt, Status
+from edge.inbox import Inbox
 from edge.log import EventLog
 from edge.questions import Asker, Question
 from edge.state import GameState, State

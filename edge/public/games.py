@@ -7,15 +7,20 @@ from pathlib import Path
 from threading import RLock
 from typing import Literal
 
-from edge import storage
+from edge import events, storage
 from edge.events import Cards, Entry, Event, GameChosen, GameEvent, GameName, Roll
+from edge.games.tiny_towns.cards import LEGEND
+from edge.games.tiny_towns.ranking import ranked
 from edge.log import EventLog
 from edge.public.board import Board
 from edge.public.score import Score
 from edge.public.showcase import Showcase
+from edge.state import State
 
 SHOWN = 20
 REMEMBERED = 500
+
+_OF_TOWNS = events.Town, events.TownRemoved, events.TownsCleared
 
 _log = logging.getLogger(__name__)
 
@@ -37,6 +42,7 @@ class Games:
         self.showcase = Showcase()
         self._latest = Score("")
         self._lock = RLock()
+        self._towns = State(towns=_released_towns(log, seq))
         self._preview(GameChosen(playing))
 
     def show_earlier(self) -> None:
@@ -51,6 +57,8 @@ class Games:
                     self._latest = changed[score.id] = score
                     if not score.is_blank and score.id not in self.ledger.numbers:
                         self._number(score.id)
+                elif isinstance(event, _OF_TOWNS):
+                    self._towns = self._towns.after(entry)
                 self._preview(event)
                 self._seq = entry.seq
         self.showcase.show(filter(None, map(self._board, changed.values())), self._shown())
@@ -67,9 +75,12 @@ class Games:
             )
 
     def _preview(self, event: Event) -> None:
-        """The wall also shows cards, dice, and a board that waits for its first move."""
+        """The wall also shows cards, dice, towns, and a board that waits for its first move."""
         view, score = {"table": self._log.table, "board": None, "game": None}, self._latest
         match event:
+            case _ if isinstance(event, _OF_TOWNS) or event == GameChosen("tiny-towns"):
+                towns = {"towns": ranked(self._towns.towns.values()), "legend": LEGEND}
+                self.showcase.preview({**view, "playing": "tiny-towns", **towns})
             case GameChosen():
                 view |= {"playing": event.game}
                 self.showcase.preview(None if event.game == "chess" else view)
@@ -117,3 +128,14 @@ class Games:
                 storage.save(ledger, self._path)
         except OSError as error:
             _log.warning("cannot save %s: %s", self._path, error.strerror)
+
+
+def _released_towns(log: EventLog, seq: int) -> dict[int, events.Town]:
+    """Those that an earlier run left, less any whose latest event is still held back."""
+    towns = dict(log.state.towns)
+    while towns and (held := log.after(seq)):
+        seq = held[-1].seq
+        for entry in held:
+            if isinstance(entry.event, events.Town):
+                towns.pop(entry.event.id, None)
+    return towns

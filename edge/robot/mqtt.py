@@ -8,9 +8,9 @@ from threading import Event
 
 from paho.mqtt.client import MQTTMessage
 
-from edge.commands import arguments_in
 from edge.config import Config, MqttSettings
 from edge.errors import CommandError
+from edge.inbox import arguments_in
 from edge.links.broker import Broker
 from firmware_bridge.robot.errors import RobotError
 from firmware_bridge.robot.messages import Message

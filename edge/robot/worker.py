@@ -4,13 +4,11 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from edge.log import EventLog
 from firmware_bridge.robot.driver import Driver
 from firmware_bridge.robot.errors import RobotError
-
-T = TypeVar("T")
 
 IDLE_POLL_S = 0.1
 
@@ -21,7 +19,7 @@ class Worker:
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
         self.fault: RobotError | None = None  # that came between jobs
 
-    def submit(self, job: Callable[[], T]) -> Future[T]:
+    def submit[T](self, job: Callable[[], T]) -> Future[T]:
         outcome: Future[T] = Future()
         self._jobs.put((job, outcome))
         return outcome

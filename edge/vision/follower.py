@@ -16,6 +16,8 @@ DRIFT = 0.05  # cells; a corner error of 0.1 already costs the reader a little
 IN_PLACE = 0.4  # enough to show that a partly covered board has not moved
 IN_FULL_VIEW = 0.72  # a grid fitted to less of the board than this is a guess
 
+RESTS_EVERY = 40  # looks that need no net; a shaky camera must not load it anew for each
+
 _WINDOW = Window(cell_pixels=12, margin=1, far_margin=1)
 _POINTS = ((lattice(np.arange(1, 8, 2)) + 1) * _WINDOW.cell_pixels).astype(np.float32)
 
@@ -28,6 +30,7 @@ class Follower:
     ) -> None:
         """The `others` are boards that must not be taken for this one while it is hidden."""
         self._finder, self._others = finder, others
+        self._calm_looks = 0
         self._hold(grid, picture)
 
     def follow(self, picture: Picture, in_doubt: bool) -> Grid | None:
@@ -38,6 +41,9 @@ class Follower:
         drift = self._drift(picture)
         in_place = chequering(self.grid, picture) / self.chequering
         if in_place > IN_PLACE and not in_doubt and drift < DRIFT:
+            if self._calm_looks % RESTS_EVERY == 0:
+                self._finder.model.rest()
+            self._calm_looks += 1
             return self.grid
         found = self._finder.snap(self.grid, picture)
         if not (found and self._is_ours(found, picture)):
@@ -54,7 +60,7 @@ class Follower:
 
     def _is_ours(self, board: Grid, picture: Picture) -> bool:
         in_view = abs(chequering(board, picture) / self.chequering) > IN_FULL_VIEW
-        return in_view and not any(other.overlaps(board) for other in self._others)
+        return in_view and not board.is_on(self._others)
 
     def _hold(self, grid: Grid, picture: Picture) -> None:
         self.grid = grid

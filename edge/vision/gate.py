@@ -18,6 +18,7 @@ LINGER_S = 0.3  # what may be an arm must rest this long to be worth a look
 SEPARATE_VIEWS_S = 0.45  # frames further apart than this say nothing about motion
 PATIENCE_S = 2.0  # a flicker or a shaking camera must not hold a change back for ever
 FAMILIAR_S = 6.0  # what stays this long beside the region is no hand
+CALM_S, GLANCE_S = 0.5, 0.12  # a table that has been calm so long is only glanced at, so often
 ARM_CELLS = 9
 HAND_CELLS = 0.95
 
@@ -39,20 +40,40 @@ class Motion:
     is_settled: bool  # some change has come to rest, and is worth a look
 
 
+def is_between_glances(t: float, stirred_t: float, glanced_t: float) -> bool:
+    """No hand comes and goes between two glances, and every frame counts once it is there."""
+    return glanced_t - stirred_t > CALM_S and t - glanced_t < GLANCE_S
+
+
+def spare_camera(frame: Frame, stirred_t: float) -> None:
+    """After a glance. What comes before the next one is not worth decoding."""
+    frame.spare_s = GLANCE_S * (frame.t - stirred_t > CALM_S)
+
+
 class Gate:
     _view: Floats
+    _motion: Motion
 
     def __init__(self, region: Grid, frame: Frame) -> None:
         self._size = region.view_size(_WINDOW)
         self._cells = (region.cells + 2 * _MARGIN, region.cells + 2 * _MARGIN)
-        self._t = -np.inf
+        self._t, self._stirred_t = -np.inf, frame.t
         self.move_to(region, frame)
         self._looked, self._uncovered = np.full((2, *self._view.shape), 99, np.float32)
         self._familiar = self._view.copy()
         self._moved_t, self._same_t = np.full((2, region.cells, region.cells), -np.inf)
         self._familiar_t = np.full(self._cells, -np.inf)
 
-    def update(self, frame: Frame) -> Motion:
+    def update(self, frame: Frame, is_urgent: bool = False) -> Motion:
+        if is_urgent or not is_between_glances(frame.t, self._stirred_t, self._t):
+            self._motion = motion = self._compare(frame)
+            if (motion.moving | motion.pending | motion.reached_into).any():
+                self._stirred_t = frame.t
+            if not is_urgent:
+                spare_camera(frame, self._stirred_t)
+        return self._motion
+
+    def _compare(self, frame: Frame) -> Motion:
         t, view, noise = frame.t, self._shrink(frame.preview), 0.0
         is_separate = t - self._t > SEPARATE_VIEWS_S
         if not is_separate:
@@ -78,7 +99,7 @@ class Gate:
 
     def forget(self) -> None:
         """Every cell is worth a look again."""
-        self._looked[:] = 99
+        self._looked[:], self._stirred_t = 99, self._t
 
     def looked_at(self, cells: Mask, covered: Mask) -> None:
         """Take the latest frame as what these cells are known to look like, some under a hand."""

@@ -1,5 +1,7 @@
 """Where a square grid lies in a picture, and the straightened views that the nets look at."""
 
+import weakref
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +11,8 @@ import numpy as np
 from edge.arrays import Floats, Mask, Picture
 
 UNIT_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+
+_halves: dict[int, Picture] = {}
 
 
 def project(homography: Floats, points: Floats) -> Floats:
@@ -26,8 +30,8 @@ class Window:
     """A straight view of a grid: its scale, and the cells of margin kept around it."""
 
     cell_pixels: int
-    margin: int
-    far_margin: int
+    margin: float
+    far_margin: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +59,7 @@ class Grid:
         area = cv2.contourArea(outline, oriented=True)
         return bool(area > (3 * self.cells) ** 2 and cv2.isContourConvex(outline))
 
-    @property
-    def crossings(self) -> Floats:
-        """The inner crossings, in pixels."""
-        return project(self.homography, lattice(np.arange(1, self.cells)))
-
-    @property
+    @cached_property
     def centres(self) -> Floats:
         """The centres of the cells, in pixels."""
         return project(self.homography, lattice(np.arange(self.cells) + 0.5))
@@ -75,7 +74,7 @@ class Grid:
         sides = np.log(np.abs(depth + np.roll(depth, -1)))  # top, right, bottom, left
         return np.asarray(sides - np.roll(sides, 2))
 
-    @property
+    @cached_property
     def foreshortening(self) -> float:
         """About the sine of the camera's elevation."""
         middle = project(self.homography, UNIT_SQUARE + self.cells / 2)
@@ -84,7 +83,12 @@ class Grid:
 
     def turned(self, quarters: int) -> "Grid":
         """The same grid with its view turned anticlockwise, as `numpy.rot90` turns an array."""
-        return Grid(np.roll(self.corners, -quarters, axis=0), self.cells)
+        return self._turns[quarters % 4 - 1] if quarters % 4 else self
+
+    @cached_property
+    def _turns(self) -> list["Grid"]:
+        """Kept, with what each has worked out, since a board is read again and again."""
+        return [Grid(self.corners[np.arange(at, at + 4) % 4], self.cells) for at in (1, 2, 3)]
 
     def offset_of(self, other: "Grid") -> float:
         """How far the other's worst corner is from this one's, in cells."""
@@ -96,6 +100,9 @@ class Grid:
         middle = project(np.linalg.inv(self.homography), other.corners.mean(axis=0))
         return bool(((middle > 0) & (middle < self.cells)).all())
 
+    def is_on(self, others: Iterable["Grid"]) -> bool:
+        return any(other.overlaps(self) for other in others)
+
     def aligned_with(self, other: "Grid") -> "Grid":
         """The turn of this grid whose corners match the other's."""
         return min((self.turned(quarters) for quarters in range(4)), key=other.offset_of)
@@ -103,7 +110,7 @@ class Grid:
     def view_size(self, window: Window) -> tuple[int, int]:
         across = self.cells + 2 * window.margin
         down = self.cells + window.margin + window.far_margin
-        return across * window.cell_pixels, down * window.cell_pixels
+        return round(across * window.cell_pixels), round(down * window.cell_pixels)
 
     def view_to_picture(self, window: Window) -> Floats:
         step = 1 / window.cell_pixels
@@ -118,13 +125,22 @@ def inside(points: Floats, picture: Picture) -> Mask:
     return np.asarray(((points >= 0) & (points < picture.shape[1::-1])).all(axis=-1))
 
 
+def _halved(picture: Picture) -> Picture:
+    """Kept while the picture lives, since several views are cut from each. It must not change."""
+    if (half := _halves.get(id(picture))) is None:
+        even = picture[: picture.shape[0] & ~1, : picture.shape[1] & ~1]
+        half = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        _halves[id(picture)] = half
+        weakref.finalize(picture, _halves.pop, id(picture), None)
+    return half
+
+
 def warp(picture: Picture, view_to_picture: Floats, size: tuple[int, int]) -> Picture:
     """Resample a view, black outside the picture, without aliasing where it shrinks."""
     centre = np.array(size) / 2 + UNIT_SQUARE
     stride = np.sqrt(cv2.contourArea(project(view_to_picture, centre).astype(np.float32)))
     while stride > 1.7 and min(picture.shape[:2]) > 32:
-        even = picture[: picture.shape[0] & ~1, : picture.shape[1] & ~1]
-        picture = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        picture = _halved(picture)
         view_to_picture = np.diag([0.5, 0.5, 1]) @ view_to_picture
         stride /= 2
     # OpenCV counts from the centre of the first pixel, not from its edge.

@@ -35,14 +35,17 @@ def fit_lattice(points: Floats) -> Lattice | None:
 
 def _grow(points: Floats, seed: Floats) -> Lattice | None:
     homography = np.array([[1, 0, seed[0]], [0, 1, seed[1]], [0, 0, 1]])
+    fits = np.zeros(len(points), bool)
     for reach, tolerance in ((1, 0.35), (2, 0.3), (3, TOLERANCE), (5, TOLERANCE), (7, TOLERANCE)):
         places = project(np.linalg.inv(homography), points)
-        indices = places.round()
+        indices, before = places.round(), fits
         fits = (np.abs(places - indices).max(axis=1) < tolerance) & (
             np.abs(indices).max(axis=1) <= reach
         )
+        if reach > 3 and (fits == before).all():  # it has stopped growing
+            break
         known = np.column_stack([indices[fits], np.ones(fits.sum())])
-        if len(known) < 4 or np.linalg.matrix_rank(known) < 3:
+        if len(known) < 4 or np.linalg.det(known.T @ known) < 0.5:  # all in one line
             return None
         if reach > 1 and len(known) >= 10:
             homography = cv2.findHomography(indices[fits], points[fits])[0]

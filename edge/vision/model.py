@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from edge.arrays import Floats, Picture
-from edge.native import stderr_muted
+from edge.native import stderr_muted, trim_heap
 
 INPUT_LIMIT = 4  # standard deviations
 
@@ -24,28 +24,38 @@ def standard_levels(sample: Picture) -> Floats:
 
 
 def load_interpreter(path: Path) -> Any:
-    try:
-        from ai_edge_litert.interpreter import Interpreter
-    except ModuleNotFoundError:  # 32-bit Arm has only the same interpreter's older package
-        from tflite_runtime.interpreter import Interpreter
+    from ai_edge_litert.interpreter import Interpreter  # slow, and not every command needs it
 
-    with stderr_muted():  # LiteRT announces its delegate
-        interpreter = Interpreter(str(path), num_threads=1)
-        interpreter.allocate_tensors()
+    interpreter = Interpreter(str(path), num_threads=1)
+    interpreter.allocate_tensors()
     return interpreter
 
 
 class Model:
     def __init__(self, name: str) -> None:
-        self._interpreter = load_interpreter(MODELS / f"{name}.tflite")
+        self._path = MODELS / f"{name}.tflite"
+        self._interpreter: Any = None
+        self.runs = 0
+        with stderr_muted():  # LiteRT announces its delegate, once in a process
+            self._load()
+
+    def rest(self) -> None:
+        """Frees some megabytes until the next run, which then takes about twice as long."""
+        if self._interpreter:
+            self._interpreter = None
+            trim_heap()
+
+    def _load(self) -> None:
+        self._interpreter = load_interpreter(self._path)
         (self._input,) = self._interpreter.get_input_details()
         outputs = self._interpreter.get_output_details()
         self._outputs = sorted(outputs, key=lambda output: output["name"])
         self._shape = tuple(self._input["shape"][1:])
-        self.runs = 0
 
     def __call__(self, view: Picture, sample: Picture) -> list[Floats]:
         """The net's outputs for a view, which is standardised by the light in `sample`."""
+        if not self._interpreter:
+            self._load()
         if view.shape != self._shape:  # only a detector takes views of any size
             self._interpreter.resize_tensor_input(self._input["index"], (1, *view.shape))
             self._interpreter.allocate_tensors()

@@ -56,8 +56,10 @@ class Spot:
         (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
         return left, top, right, bottom
 
-    def cut(self, picture: Picture, size: tuple[int, int]) -> Picture:
-        """Without aliasing where it shrinks. Past the picture's edge, the edge is repeated."""
+    def cut(
+        self, picture: Picture, size: tuple[int, int], beyond: int = cv2.BORDER_REPLICATE
+    ) -> Picture:
+        """Without aliasing where it shrinks. `beyond` fills in what is past the picture's edge."""
         shrink = min(int(self.length / size[1] + 0.3), 4) or 1
         width, height = size[0] * shrink, size[1] * shrink
         across, down = self.sides[0] / width, self.sides[1] / height
@@ -68,7 +70,7 @@ class Spot:
             np.array([across, down, first]).T,
             (width, height),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderMode=cv2.BORDER_REPLICATE,
+            borderMode=beyond,
         )
         return cv2.resize(crop, size, interpolation=cv2.INTER_AREA) if shrink > 1 else crop
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from edge.arrays import Floats, Mask
 from edge.capture.source import Frame
-from edge.vision.gate import SEPARATE_VIEWS_S
+from edge.vision.gate import SEPARATE_VIEWS_S, is_between_glances, spare_camera
 from edge.vision.spot import Box
 
 SIZE = (128, 96)
@@ -50,12 +50,15 @@ class Tabletop:
         return bool(fit < CLEAR_SHIFT or np.hypot(*np.divide(shift, SIZE) - way) < slack)
 
     def update(self, frame: Frame) -> None:
+        if is_between_glances(frame.t, self.moved_t, self._t) and not self.is_separate:
+            return
         view, self.is_separate = _shrunk(frame), frame.t - self._t > SEPARATE_VIEWS_S
         self.moving = _differs(view, self._view, MOVING) & (not self.is_separate)
         self._t, self._view = frame.t, view
         if self.moving.any():
             self.moved_t = frame.t
-        elif self.moved_t < self._compared_t > frame.t - SLOW_S and not self.is_separate:
+        spare_camera(frame, self.moved_t)
+        if self.moved_t < self._compared_t > frame.t - SLOW_S and not self.is_separate:
             return
         self._compared_t, self.changed = frame.t, _differs(view, self._known, CHANGED)
         self._same_t[~self.changed | self.moving] = frame.t

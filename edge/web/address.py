@@ -22,7 +22,7 @@ _SIOCGIFADDR = 0x8915
 
 
 @dataclass(frozen=True)
-class _Moved:
+class _Port:
     port: int
     format: Literal[1] = 1
 
@@ -40,23 +40,24 @@ def bind(listen: str) -> socket.socket:
     raise InputError(f"cannot serve the page at {listen}: {cause}; change --web or [web] listen")
 
 
+def configured_port(listen: str) -> int:
+    return _address(listen)[1]
+
+
 def is_moved(listen: str, port: int) -> bool:
-    return _address(listen)[1] not in (port, 0)
+    return configured_port(listen) not in (port, 0)
 
 
-def note_port(folder: DataDir, listen: str, port: int) -> None:
-    """So that `tablesight link` knows where a running table has gone."""
+def note_port(folder: DataDir, port: int) -> None:
+    """So that `tablesight link` knows the port of a running table."""
     with suppress(OSError):
-        if is_moved(listen, port):
-            save(_Moved(port), folder.root / PORT_FILE)
-        else:
-            (folder.root / PORT_FILE).unlink(missing_ok=True)
+        save(_Port(port), folder.root / PORT_FILE)
 
 
 def port_in_use(config: Config) -> int:
     folder = DataDir(config.folder)
-    moved = load(_Moved, folder.root / PORT_FILE)
-    return moved.port if moved and folder.is_claimed() else _address(config.web.listen)[1]
+    noted = load(_Port, folder.root / PORT_FILE)
+    return noted.port if noted and folder.is_claimed() else configured_port(config.web.listen)
 
 
 def urls(listen: str, port: int, token: str | None = None) -> list[str]:

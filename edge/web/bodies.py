@@ -6,7 +6,7 @@ from typing import Any
 
 from aiohttp import web
 
-from edge import commands
+from edge.inbox import MAX_BYTES, arguments_in
 
 
 def stated_length(request: web.Request, most: int, complaint: str) -> int:
@@ -20,9 +20,8 @@ def stated_length(request: web.Request, most: int, complaint: str) -> int:
 
 
 async def arguments_of(request: web.Request) -> dict[str, object]:
-    most = commands.MAX_BYTES
-    stated_length(request, most, f"A command holds at most {most} bytes.")
-    return commands.arguments_in(await request.read())
+    stated_length(request, MAX_BYTES, f"A command holds at most {MAX_BYTES} bytes.")
+    return arguments_in(await request.read())
 
 
 async def outcome_of(future: Future[Any]) -> web.Response:

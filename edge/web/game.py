@@ -11,6 +11,7 @@ from edge.events import Entry
 from edge.state import State
 from edge.web.chess.page import ChessPage
 from edge.web.tabletop.page import TabletopPage
+from edge.web.towns.page import TownsPage
 
 
 class GamePage(Protocol):
@@ -31,4 +32,4 @@ class GamePage(Protocol):
 
 def pages_of(daemon: Daemon) -> dict[str, GamePage]:
     tabletop: dict[str, GamePage] = dict.fromkeys(("cards", "blackjack", "dice"), TabletopPage())
-    return {"chess": ChessPage(daemon), **tabletop}
+    return {"chess": ChessPage(daemon), **tabletop, "tiny-towns": TownsPage(daemon)}

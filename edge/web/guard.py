@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from hmac import compare_digest
 from ipaddress import ip_address
-from typing import Literal, TypeVar
+from typing import Literal
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -15,7 +15,6 @@ from edge.web.settings import WebSettings, listen_address
 
 Role = Literal["anyone", "spectator", "owner"]
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
-H = TypeVar("H", bound=Callable[..., object])
 
 # A WebSocket can carry no Authorization header, so it offers "token.HEX" beside this protocol.
 PROTOCOL = "tablesight"
@@ -35,7 +34,7 @@ _HEADERS = {
 }
 
 
-def open_to(role: Role) -> Callable[[H], H]:
+def open_to[H: Callable[..., object]](role: Role) -> Callable[[H], H]:
     def mark(handler: H) -> H:
         handler.role = role  # type: ignore[attr-defined]
         return handler

@@ -4,9 +4,9 @@ from typing import get_args
 
 from aiohttp import web
 
-from edge import commands
 from edge.daemon import Daemon
 from edge.events import GameName
+from edge.inbox import parse
 from edge.public.gallery import Gallery
 from edge.web.bodies import arguments_of, outcome_of
 from edge.web.chess.routes import rules_routes
@@ -31,7 +31,7 @@ def about(daemon: Daemon) -> dict[str, object]:
 
 def table_routes(daemon: Daemon, live: Live, gallery: Gallery) -> list[web.RouteDef]:
     async def obey(request: web.Request) -> web.Response:
-        command = commands.parse(request.match_info["name"], await arguments_of(request))
+        command = parse(request.match_info["name"], await arguments_of(request))
         return await outcome_of(daemon.inbox.submit(command))
 
     return [

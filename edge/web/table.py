@@ -28,7 +28,7 @@ def attach(daemon: Daemon, gallery: Gallery) -> None:
     listen = daemon.config.web.listen
     listener = bind(listen)
     if daemon.folder:
-        note_port(daemon.folder, listen, listener.getsockname()[1])
+        note_port(daemon.folder, listener.getsockname()[1])
     page = _Page(daemon, gallery, listener)
     daemon.links.append(page.serve)
     daemon.taps.append(page.tap)

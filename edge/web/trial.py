@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from edge.errors import InputError
+from edge.events import GameName
 from edge.web.limits import LIMITS
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ LONGER_SIDE = 2000  # of a photo as it is read
 _CONTAINERS = "format_whitelist;mov,matroska,avi,mpegts,h264|protocol_whitelist;file"
 
 
-def main(game: str, kind: str) -> None:
+def main(game: GameName, kind: str) -> None:
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")  # if one must go, it is not the table
     # OpenCV reads these when it is imported.
@@ -36,10 +37,13 @@ def main(game: str, kind: str) -> None:
     from edge.web.chess import trial as chess
     from edge.web.pictures import shrunk
     from edge.web.tabletop import trial as tabletop
+    from edge.web.towns import trial as towns
 
     read_photo: Callable[[Picture], object] = chess.read_photo
     read_video: Callable[[Iterator[Frame]], object] = chess.read_video
-    if game != "chess":
+    if game == "tiny-towns":
+        read_photo, read_video = towns.read_photo, towns.read_video
+    elif game != "chess":
         read_photo, read_video = (
             partial(tabletop.read_photo, game),
             partial(tabletop.read_video, game),
@@ -93,4 +97,4 @@ def _say(**news: object) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(cast(GameName, sys.argv[1]), sys.argv[2])

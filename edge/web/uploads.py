@@ -64,7 +64,7 @@ async def _spooled(request: web.Request, length: int, limit: Limit) -> IO[bytes]
     return file
 
 
-async def _read(game: str, kind: str, file: IO[bytes]) -> AsyncGenerator[bytes, None]:
+async def _read(game: str, kind: str, file: IO[bytes]) -> AsyncGenerator[bytes]:
     command = [sys.executable, "-m", "edge.web.trial", game, kind]
     worker = await asyncio.create_subprocess_exec(
         *("nice", "-n", "19", *command),

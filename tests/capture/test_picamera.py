@@ -168,7 +168,6 @@ def test_a_driver_that_hangs_costs_one_thread_and_holds_nothing_up(
     ("failure", "fix"),
     [
         ("ImportError('No module named libcamera')", "apt install python3-picamera2"),
-        ("ValueError('numpy.dtype size changed')", "simplejpeg"),
         ("OSError('surprise')", "surprise"),
     ],
 )

@@ -55,6 +55,17 @@ def test_only_frames_in_use_are_decoded_and_a_lost_camera_returns(watching, monk
     assert not webcam.is_open
 
 
+def test_no_frame_is_decoded_while_the_gate_can_spare_them(watching, monkeypatch):
+    webcam = Webcam()
+    monkeypatch.setattr(cv2, "VideoCapture", webcam.open)
+    monkeypatch.setattr(usb.fcntl, "ioctl", lambda *_: 0)
+    watcher = watching("/dev/null")
+    first = watcher.frame()
+    first.spare_s = 0.4
+    assert watcher.frame().t - first.t > 0.35
+    assert webcam.decodes == 2
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [("999", "no camera at /dev/video999"), ("/dev/null", "not a video camera")],

@@ -3,6 +3,7 @@ import cv2
 import numpy as np
 import pytest
 
+from edge.cli.demo import RECORDING
 from tests.support import assert_refused, json_lines
 
 # An EXIF block that says "turn a quarter clockwise to view".
@@ -41,6 +42,10 @@ def test_bad_photos_get_errors_and_the_others_go_on(tablesight, photo, tmp_path,
     assert "cut off" in cut["error"]
     assert "No such file" in missing["error"]
     assert good["fen"] == chess.STARTING_BOARD_FEN
+
+
+def test_a_video_is_sent_to_record(tablesight):
+    assert_refused(tablesight("read", RECORDING), "`tablesight record` takes videos")
 
 
 def test_too_many_pixels_are_refused(tablesight, tmp_path):

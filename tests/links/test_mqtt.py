@@ -53,7 +53,7 @@ def test_every_event_arrives_in_order_through_restarts_of_broker_and_daemon(
     assert seqs == sorted(set(seqs))
     moves = [event["uci"] for event in listener.events() if event["event_type"] == "move"]
     assert moves == demo_moves[:7]
-    until(lambda: listener.texts("/availability")[-1] == "online")
+    until(lambda: listener.texts("/availability")[-1:] == ["online"])
     daemon.kill()
     until(lambda: listener.texts("/availability")[-1] == "offline")
 
@@ -68,6 +68,7 @@ def test_commands_and_their_replies(daemon_with, mosquitto, listener, camera, tm
     assert listener.ask("players", white=name, transaction=7) == {**OK, "transaction": 7}
     for _ in range(2):
         assert listener.ask("take_back", transaction="once")["status"] == "ok"
+    daemon.expect("takeback")
     assert [event["moves"] for event in daemon.of_type("takeback")] == [demo_moves[:2]]
     assert listener.ask("correct", ply=3, move="e5") == OK
     camera.play(daemon, 4)

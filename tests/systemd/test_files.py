@@ -81,3 +81,25 @@ def test_the_opened_page_lets_in_only_the_printed_link(tmp_path, tablesight, sti
         )
         assert [answer.status for answer in answers] == [401, 200]
         assert not any("0.0.0.0" in link for link in links)
+
+
+@pytest.mark.parametrize(
+    ("version", "has_picamera2", "has_another", "outcome"),
+    [
+        ("3.13.5", True, True, "/own"),
+        ("3.11.2", False, True, "/python3.14"),
+        ("3.15.1", False, True, "/python3.14"),
+        ("3.11.2", True, True, "a Pi camera needs Raspberry Pi OS Trixie, not Python 3.11.2"),
+        ("3.11.2", False, False, "this needs Python 3.14"),
+    ],
+)
+def test_the_installer_chooses_a_python(tmp_path, version, has_picamera2, has_another, outcome):
+    own = tmp_path / "own"
+    own.write_text(f"#!/bin/sh\necho Python {version}; exit {int(not has_picamera2)}")
+    own.chmod(0o755)
+    if has_another:
+        (tmp_path / "python3.14").touch(0o755)
+    script = 'source "$1"; PATH=$2; choose_python "$2/own"'
+    result = run("bash", "-c", script, "-", SYSTEMD / "install.sh", tmp_path)
+    assert outcome in result.stdout + result.stderr
+    assert (result.returncode == 0) == outcome.startswith("/")

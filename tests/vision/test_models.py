@@ -3,7 +3,7 @@ import pytest
 
 from edge.capture.source import Frame
 from edge.games.chess.game import ChessGame
-from edge.vision.model import MODELS, load_interpreter
+from edge.vision.model import MODELS, Model, load_interpreter
 
 NAMES = [
     "card_detector",
@@ -13,6 +13,10 @@ NAMES = [
     "die_body",
     "die_mark",
     "grid_finder",
+    "piece_kinds",
+    "piece_lean",
+    "town_finder",
+    "town_reader",
 ]
 
 
@@ -51,3 +55,12 @@ def test_nets_run_only_when_something_has_changed(demo_stills, has_board):
     settled = runs_after(still, 15)
     assert runs_after(still, 120) == settled > 0
     assert runs_after(demo_stills[1], 30) > settled
+
+
+def test_a_model_that_has_rested_answers_as_before_and_in_silence(capfd):
+    view = np.random.default_rng(0).integers(256, size=(128, 128, 3), dtype=np.uint8)
+    model = Model("town_finder")
+    (before,) = model(view, view)
+    model.rest()
+    assert (model(view, view)[0] == before).all()
+    assert capfd.readouterr().err == ""

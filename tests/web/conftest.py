@@ -8,9 +8,9 @@ from threading import Event, Thread
 
 import pytest
 
-from edge import commands
 from edge.config import Config
 from edge.daemon import Daemon
+from edge.inbox import parse
 from edge.public import table as public
 from edge.web import table as web
 from edge.web.settings import WebSettings
@@ -76,7 +76,7 @@ class Table(Site):
             until(lambda ply=ply: len(self.game.moves) == ply)
 
     def command(self, name, **arguments):
-        self.daemon.inbox.submit(commands.parse(name, arguments)).result(30)
+        self.daemon.inbox.submit(parse(name, arguments)).result(30)
 
 
 @pytest.fixture

@@ -63,6 +63,15 @@ def test_a_busy_default_port_is_passed_over(tablesight, daemon_with, camera, sit
     assert site(urlsplit(link).port).ask("/api/camera.jpg").status == 200
 
 
+def test_the_link_has_the_port_that_a_flag_gave_the_table(
+    tablesight, daemon_with, camera, tmp_path
+):
+    port = free_port()
+    daemon_with(camera.url, "[web]", "--web", f"127.0.0.1:{port}").expect("game_started")
+    link = tablesight("link", "--config", tmp_path / "config.toml").stdout
+    assert urlsplit(link.strip()).port == port
+
+
 def test_a_short_token_is_refused(tablesight, tmp_path):
     (config := tmp_path / "config.toml").write_text('[web]\ntoken = "1234"')
     assert_refused(tablesight("link", "--config", config), "12 to 200", status=2)
@@ -78,7 +87,7 @@ def test_on_a_terminal_the_demo_serves_on_after_its_pgn(site, stills_folder):
         os.close(theirs)
         try:
             shown = ""
-            while "[Result" not in shown:
+            while not ("[Result" in shown and re.search(r"page is at .*\n", shown)):
                 shown += os.read(ours, 4096).decode()
             page = site(int(re.search(r"page is at http://127.0.0.1:(\d+)/", shown)[1]))
             until(lambda: b"Nf6" in page.ask("/api/games.pgn").body)

@@ -122,4 +122,4 @@ def test_the_arbiter_sees_trouble_first_and_mends_any_table(page, hub):
     press("Open next round")
     page.locator("dialog input").fill("Final")
     press("Open")
-    until(lambda: hub.hall.orders[-1] == ("Final",))
+    until(lambda: hub.hall.orders[-1:] == [("Final",)])

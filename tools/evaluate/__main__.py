@@ -5,24 +5,22 @@ from pathlib import Path
 
 import cv2
 
-from edge.cli.demo import RECORDING
 from tools.dataset import BUILD, DATA, boardless_photos, examples
 from tools.evaluate.cards_and_dice import count_imagined, evaluate_things
 from tools.evaluate.cost import evaluate_cost
 from tools.evaluate.games import evaluate_games
 from tools.evaluate.kills import evaluate_kills
+from tools.evaluate.learning import evaluate_learning
 from tools.evaluate.photos import evaluate_photos
-from tools.evaluate.speed import evaluate_speed
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.evaluate", description=__doc__)
-    suites = ["real", "games", "photos", "thinned", "composed", "idle", "speed", "kills"]
-    suites += ["cards", "dice"]
+    suites = ["real", "games", "photos", "learning", "thinned", "composed", "idle", "kills"]
+    suites += ["cards", "dice", "towns"]
     parser.add_argument(
         "suite", nargs="?", choices=suites, default="real", help="real is games and photos"
     )
-    parser.add_argument("videos", nargs="*", type=Path, default=[RECORDING], help="for speed")
     parser.add_argument("--data", type=Path, default=DATA / "dev")
     parser.add_argument("--only", default="", help="set-ups whose name holds this")
     parser.add_argument("--failures", type=Path, default=BUILD / "failures")
@@ -43,12 +41,13 @@ def main() -> None:
     if options.suite == "kills":
         evaluate_kills(options.kills, options.first_seed)
         return
-    if options.suite == "speed":
-        evaluate_speed(options.videos)
-        return
     if not options.data.is_dir():
         parser.error(f"no labelled data in {options.data}")
     options.failures.mkdir(parents=True, exist_ok=True)
+    if options.suite == "towns":
+        from tools.evaluate.towns import evaluate_towns  # needs OpenGL
+
+        evaluate_towns(options.data, options.first_seed, options.failures)
     games, photos = (
         [each for each in examples(options.data / task) if options.only in each.setup]
         for task in ("chess-games", "chess-photos")
@@ -56,7 +55,9 @@ def main() -> None:
     if options.suite in ("real", "games", "thinned"):
         evaluate_games(games, options.suite == "thinned", options.failures)
     if options.suite in ("real", "photos"):
-        evaluate_photos(photos, boardless_photos(options.data), options.failures)
+        evaluate_photos(photos, games, boardless_photos(options.data), options.failures)
+    if options.suite == "learning":
+        evaluate_learning(games)
     if options.suite in ("cards", "dice"):
         shown = [e for e in examples(options.data / options.suite) if options.only in e.setup]
         evaluate_things(options.suite, shown, options.failures)

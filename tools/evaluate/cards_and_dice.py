@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +11,9 @@ from tqdm import tqdm
 
 from edge.arrays import Picture
 from edge.capture.photos import load_photo
-from edge.cli.readings import Reading, cards_reading, dice_reading
-from edge.games.cards.reader import CardReader
+from edge.cli.readings import Reading, reader_for
+from edge.config import Config
 from edge.games.dice.kinds import PIPPED
-from edge.games.dice.reader import DiceReader
 from tools.dataset import Example
 from tools.evaluate.tables import percent, print_table
 
@@ -23,9 +21,7 @@ Groups = dict[str, Counter[str]]
 
 
 def reader_of(game: str) -> Callable[[Picture], Reading]:
-    if game == "cards":
-        return partial(cards_reading, CardReader())
-    return partial(dice_reading, DiceReader())
+    return reader_for(Config(game="cards" if game == "cards" else "dice"))
 
 
 def _compared(true: Iterable[Hashable], said: Iterable[Hashable]) -> Counter[str]:

@@ -9,9 +9,9 @@ import numpy as np
 
 from edge.capture.photos import load_photo
 from edge.vision.model import load_interpreter
+from tools.bench.meter import cpu_ms
 from tools.dataset import YARDSTICK, Example
 from tools.evaluate.cards_and_dice import reader_of
-from tools.evaluate.speed import cpu_ms
 from tools.evaluate.tables import print_table
 
 LONG_SIDE = 1024

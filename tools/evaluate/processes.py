@@ -10,12 +10,10 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from threading import Thread
-from typing import Any, Self, TypeVar
-
-T = TypeVar("T")
+from typing import Any, Self
 
 
-def until(condition: Callable[[], T | None], seconds: float = 40) -> T:
+def until[T](condition: Callable[[], T | None], seconds: float = 40) -> T:
     deadline = time.monotonic() + seconds
     while not (outcome := condition()):
         if time.monotonic() > deadline:
@@ -43,7 +41,7 @@ class Running:
         self.command = [*through, sys.executable, "-m", "edge", *map(str, words), "--json"]
         self.events: list[dict[str, Any]] = []
         self._env = {**os.environ, **(env or {})}
-        self._stderr = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         self.start()
 
     def __enter__(self) -> Self:
@@ -57,8 +55,8 @@ class Running:
 
     @property
     def errors(self) -> str:
-        self._stderr.seek(0)
-        return self._stderr.read()
+        file = self._stderr.fileno()  # whose offset the process shares, so it must not move
+        return os.pread(file, os.fstat(file).st_size, 0).decode(errors="replace")
 
     def start(self) -> None:
         self.process = subprocess.Popen(

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +18,39 @@ def connected(port: int) -> Client:
     client.connect("127.0.0.1", port)
     client.loop_start()
     return client
+
+
+class Sender:
+    """Keeps the order across an outage, as a table does.
+
+    While it reconnects, paho would send a new message ahead of those that it holds.
+    """
+
+    def __init__(self, port: int) -> None:
+        self.client = connected(port)
+        self.client.on_disconnect, self.client.on_publish = self._on_cut, self._on_acknowledged
+        self._waiting: deque[tuple[str, bytes, bool]] = deque()
+        self._sent, self._acknowledged, self._was_cut = 0, 0, False
+
+    def send(self, topic: str, payload: bytes, retain: bool = False) -> None:
+        self._waiting.append((topic, payload, retain))
+        self.flush()
+
+    def flush(self) -> bool:
+        """Whether the broker has everything."""
+        if self.client.is_connected() and self._acknowledged == self._sent:
+            self._was_cut = False
+        while self._waiting and not self._was_cut:
+            topic, payload, retain = self._waiting.popleft()
+            self._sent += 1
+            self.client.publish(topic, payload, qos=1, retain=retain)
+        return not self._waiting and self._acknowledged == self._sent
+
+    def _on_cut(self, *_: object) -> None:
+        self._was_cut = True
+
+    def _on_acknowledged(self, *_: object) -> None:
+        self._acknowledged += 1
 
 
 class Table:

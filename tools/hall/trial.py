@@ -14,7 +14,7 @@ import urllib3
 
 from tools.evaluate.processes import Mosquitto, Running, free_port, until
 from tools.hall.far import far_server
-from tools.hall.tables import Table, connected
+from tools.hall.tables import Sender, Table
 from tools.lichess.broadcasts import games_in
 from tools.lichess.server import TOKEN
 
@@ -128,7 +128,7 @@ def _play(
     plan: Plan, steps: list[Step], broker: Mosquitto, hub: Running
 ) -> dict[tuple[int, int], float]:
     """Returns when each move was made. The first table also repeats itself, and sends junk."""
-    clients = [connected(broker.port) for _ in range(CONNECTIONS)]
+    senders = [Sender(broker.port) for _ in range(CONNECTIONS)]
 
     def restart_broker() -> None:
         broker.stop()
@@ -145,19 +145,18 @@ def _play(
         time.sleep(max(start + step.t - time.monotonic(), 0))
         if at in restarts:
             restarts[at].start()
-        client, root = clients[step.board % CONNECTIONS], f"tablesight/table-{step.board}"
+        sender, root = senders[step.board % CONNECTIONS], f"tablesight/table-{step.board}"
         sent[step.board, step.ply] = time.monotonic()
         for event in [*step.events, *_JUNK, *step.events] if step.board == 1 else step.events:
-            client.publish(f"{root}/event", event, qos=1)
+            sender.send(f"{root}/event", event)
         if plan.has_states:
-            client.publish(f"{root}/state", step.state, qos=1, retain=True)
+            sender.send(f"{root}/state", step.state, retain=True)
     for restart in restarts.values():
         restart.join()
-    for client in clients:
-        until(client.is_connected)
-        client.publish("tablesight/done", qos=1).wait_for_publish(60)
-        client.disconnect()
-        client.loop_stop()
+    until(lambda: sum(sender.flush() for sender in senders) == CONNECTIONS, 60)
+    for sender in senders:
+        sender.client.disconnect()
+        sender.client.loop_stop()
     return sent
 
 

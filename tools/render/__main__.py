@@ -1,4 +1,4 @@
-"""Render labelled stills of chess, cards or dice, or a chess game as a video (with ffmpeg)."""
+"""Render labelled stills of any game, or a chess game as a video (with ffmpeg)."""
 
 import argparse
 import subprocess
@@ -10,12 +10,14 @@ from tqdm import tqdm
 
 from tools.dataset import DATA, boardless_photos
 from tools.render.camera import aimed
+from tools.render.close_stills import render_close_stills
 from tools.render.film import Studio
 from tools.render.players import Players
 from tools.render.script import Script
 from tools.render.stage import Stage
 from tools.render.stills import render_stills
 from tools.render.table_stills import SCENES, photos_without, render_table_stills
+from tools.render.town_stills import render_town_stills
 
 # Castling, en passant and promotion in few moves.
 DEMO = "e4 Nf6 e5 d5 exd6 e5 Nf3 Be7 dxc7 O-O cxd8=Q Rxd8 Bc4 Nc6 O-O"
@@ -44,7 +46,7 @@ def render_game(path: Path, moves: str, seed: int, elevation: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.render", description=__doc__)
-    parser.add_argument("what", choices=["stills", "game", *SCENES])
+    parser.add_argument("what", choices=["stills", "close", "game", "towns", *SCENES])
     parser.add_argument("output", type=Path, help="a folder for stills, a video file for a game")
     parser.add_argument("--seed", type=int, default=0, help="picks the set, board and light")
     parser.add_argument("--count", type=int, default=100, help="of stills")
@@ -53,6 +55,12 @@ def main() -> None:
     options = parser.parse_args()
     if options.what == "stills":
         render_stills(options.output, options.count, options.seed, boardless_photos(DATA / "train"))
+    elif options.what == "close":
+        photos = boardless_photos(DATA / "train")
+        render_close_stills(options.output, options.count, options.seed, photos)
+    elif options.what == "towns":
+        photos = photos_without(options.what, DATA / "train")
+        render_town_stills(options.output, options.count, options.seed, photos)
     elif options.what in SCENES:
         photos = photos_without(options.what, DATA / "train")
         render_table_stills(options.what, options.output, options.count, options.seed, photos)

@@ -1,7 +1,7 @@
 """A chess table: board, pieces, clutter and arms, and the positions that stand on it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import chess
@@ -13,7 +13,7 @@ from edge.arrays import Floats, Mask, Picture
 from tools.render import mesh, surfaces
 from tools.render.camera import Camera
 from tools.render.script import centre_of
-from tools.render.stage import Light, Sheet, Stage, random_light
+from tools.render.stage import Light, Sheet, Stage, lifelike, random_light
 
 CORNERS = {"a1": (0, 0, 0), "h1": (8, 0, 0), "h8": (8, 8, 0), "a8": (0, 8, 0)}
 
@@ -49,6 +49,16 @@ def beside_board(rng: Generator, distance: float) -> Floats:
     return np.array([along, out, 0] if rng.random() < 0.5 else [out, along, 0])
 
 
+def taken(rng: Generator) -> list[Standing]:
+    """Any pieces that stand beside the board."""
+    symbols = rng.choice(list("PNBRQKpnbrqk"), rng.integers(12) * (rng.random() < 0.4))
+    places = [beside_board(rng, rng.uniform(0.5, 2)) for _ in symbols]
+    return [
+        Standing(chess.Piece.from_symbol(symbol), at, rng.uniform(0, 7))
+        for symbol, at in zip(symbols, places, strict=True)
+    ]
+
+
 def random_table(rng: Generator, photos: Sequence[Path] = (), turned_boards: float = 0.15) -> Table:
     board = surfaces.random_board(rng, turned_boards)
     floor = -board.thickness
@@ -65,6 +75,13 @@ def random_table(rng: Generator, photos: Sequence[Path] = (), turned_boards: flo
     texture = surfaces.random_table(rng, photos)
     top = Sheet(texture, (4, 4, floor), 90, rng.uniform(10, 30), rng.random() ** 3 / 3)
     return Table(board, top, np.vstack(things), random_light(rng), rng.uniform(0.1, 0.55))
+
+
+def training_table(rng: Generator, photos: Sequence[Path]) -> Table:
+    """More varied than a film's, and slower to draw."""
+    table = random_table(rng, photos)
+    board = surfaces.drilled(rng, table.board) if rng.random() < 0.04 else table.board
+    return replace(table, board=board, light=lifelike(rng, table.light))
 
 
 def draw(

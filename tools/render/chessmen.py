@@ -1,6 +1,5 @@
-"""Chess sets: Staunton and plainer turned shapes with random proportions, in squares."""
+"""Plain chess sets that are quick to draw, for tracking and for films. `sets` has finer ones."""
 
-import colorsys
 from dataclasses import dataclass
 
 import chess
@@ -10,6 +9,7 @@ from numpy.random import Generator
 from edge.arrays import Floats
 from tools.render import mesh
 from tools.render.mesh import ball, box, lathe, tube
+from tools.render.sets.colours import random_colours
 
 Profile = list[tuple[float, float]]
 
@@ -140,25 +140,6 @@ _PIECES = {
 }
 
 
-def _colours(rng: Generator) -> tuple[Floats, Floats]:
-    """White's and Black's colours. White is the lighter."""
-
-    def rgb(
-        hue: tuple[float, float], tint: tuple[float, float], value: tuple[float, float]
-    ) -> Floats:
-        shade = (rng.uniform(*hue) % 1, rng.uniform(*tint), rng.uniform(*value))
-        return np.array(colorsys.hsv_to_rgb(*shade))
-
-    ivory, boxwood = ((0.08, 0.16), (0, 0.3), (0.8, 1)), ((0.06, 0.13), (0.25, 0.65), (0.62, 0.95))
-    ebony, rosewood = ((0, 1), (0, 0.25), (0.05, 0.24)), ((-0.02, 0.08), (0.35, 0.8), (0.16, 0.48))
-    bright, deep = ((0, 1), (0.3, 0.95), (0.65, 1)), ((0, 1), (0.5, 1), (0.25, 0.75))
-    while True:
-        light = rgb(*(ivory, boxwood, bright)[rng.choice(3, p=[0.42, 0.43, 0.15])])
-        dark = rgb(*(ebony, rosewood, deep)[rng.choice(3, p=[0.55, 0.3, 0.15])])
-        if (light - dark) @ [0.3, 0.55, 0.15] > 0.17:
-            return light, dark
-
-
 def random_set(rng: Generator) -> dict[chess.Piece, Floats]:
     style = _Style(
         base=rng.uniform(0.3, 0.45),
@@ -170,7 +151,7 @@ def random_set(rng: Generator) -> dict[chess.Piece, Floats]:
         bead=rng.uniform(0.1, 0.3) * (rng.random() < 0.15),
     )
     king_height = style.base * rng.uniform(3.6, 5.2)
-    colours = dict(zip(chess.COLORS, _colours(rng), strict=True))
+    colours = dict(zip(chess.COLORS, random_colours(rng), strict=True))
     gloss, swapped_tips = rng.uniform(0, 1) ** 1.5, rng.random() < 0.12
     chessmen = {}
     for kind, (make, radius, low, high) in _PIECES.items():

@@ -58,7 +58,7 @@ class Deck:
         black = rng.uniform(10, 60) + rng.uniform(0, 14, 3)
         self._inks = {"C": black, "D": red, "H": red, "S": black}
         if rng.random() < 0.04:
-            self._inks |= {"C": np.array([20, 130, 60]), "D": np.array([30, 80, 200])}
+            self._inks |= {"C": np.array([20.0, 130, 60]), "D": np.array([30.0, 80, 200])}
         self._edge = rng.uniform(0.45, 1)
 
     def indices(self) -> list[Floats]:

@@ -181,12 +181,12 @@ def _coloured(rng: Generator, ink: Picture, kind: str) -> Picture:
     if kind != PIPPED and rng.random() < 0.25:
         ink = cv2.dilate(ink, np.ones((2, 2)))
     if rng.random() < 0.15:  # the far side's marks show through glass
-        ghost = np.roll(ink[:, ::-1], rng.integers(-20, 20, 2), (0, 1))
+        ghost = np.roll(ink[:, ::-1], rng.integers(-20, 20, 2).tolist(), (0, 1))
         picture = art.inked(picture, cv2.blur(ghost, (5, 5)) // int(rng.integers(3, 7)), colour)
     picture = art.inked(picture, ink, colour)
     if kind == PIPPED and ground.min() > 150 and rng.random() < 0.4:  # some pips are red or blue
         tinted = ink * np.kron(rng.random((CELLS, CELLS)) < 0.4, np.ones((CELL, CELL), np.uint8))
         picture = art.inked(picture, tinted, np.roll([200, 30, 30], rng.choice([0, 0, 2])))
     # One wall of each groove is in shade, or catches the light.
-    wall = cv2.subtract(ink, np.roll(ink, rng.integers(-2, 3, 2), (0, 1)))
+    wall = cv2.subtract(ink, np.roll(ink, rng.integers(-2, 3, 2).tolist(), (0, 1)))
     return art.inked(picture, wall // int(rng.integers(2, 6)), np.full(3, rng.choice([0, 255])))

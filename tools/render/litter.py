@@ -60,7 +60,9 @@ def litter_still(
             picture, np.rot90(ink, int(rng.integers(4))).copy(), colours[rng.integers(3)]
         )
     if rng.random() < 0.4:  # a sensor at full gain, or a coarse cloth
-        blotches = [surfaces.clouds(rng, SIZE[0], *[rng.integers(50, 300)] * 2) for _ in range(3)]
+        blotches = [
+            surfaces.clouds(rng, SIZE[0], *[int(rng.integers(50, 300))] * 2) for _ in range(3)
+        ]
         noise = np.dstack(blotches) if rng.random() < 0.5 else blotches[0]
         picture = (picture + noise * rng.uniform(2, 16)).clip(0, 255).astype(np.uint8)
     return picture, {}

@@ -10,17 +10,17 @@ POSITION, NORMAL, COLOUR, GLOSS, HIDES = slice(0, 3), slice(3, 6), slice(6, 9), 
 VERTEX_FLOATS = 11
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
 
 
-def skin(rings: Floats) -> Floats:
-    """The smooth surface through closed rings of points, painted white."""
+def skin(rings: Floats, shades: ArrayLike = 1) -> Floats:
+    """The smooth surface through closed rings of points, each ring white or a shade of grey."""
     around = np.roll(rings, -1, axis=1) - np.roll(rings, 1, axis=1)
     vertices = np.zeros((*rings.shape[:2], VERTEX_FLOATS), np.float32)
     vertices[..., POSITION] = rings
-    vertices[..., NORMAL] = _unit(np.cross(around, np.gradient(rings, axis=0)))
-    vertices[..., COLOUR] = 1
+    vertices[..., NORMAL] = unit(np.cross(around, np.gradient(rings, axis=0)))
+    vertices[..., COLOUR] = np.reshape(shades, (-1, 1, 1))
     after = np.roll(vertices, -1, axis=1)
     quads = [vertices[:-1], after[:-1], after[1:], vertices[:-1], after[1:], vertices[1:]]
     return np.reshape(np.stack(quads, axis=2), (-1, VERTEX_FLOATS))
@@ -31,11 +31,15 @@ def circle(sides: int) -> Floats:
     return np.stack([np.cos(angles), np.sin(angles)], axis=1)
 
 
-def lathe(profile: ArrayLike, sides: int = 14) -> Floats:
+def rings_of(profile: ArrayLike, sides: int) -> Floats:
     """Spin (radius, height) points about the vertical."""
     radius, height = np.asarray(profile, float).T
     flat = np.maximum(radius, 1e-3)[:, None, None] * circle(sides)
-    return skin(np.dstack([flat, np.repeat(height[:, None], sides, axis=1)]))
+    return np.dstack([flat, np.repeat(height[:, None], sides, axis=1)])
+
+
+def lathe(profile: ArrayLike, sides: int = 14) -> Floats:
+    return skin(rings_of(profile, sides))
 
 
 def ball(centre: ArrayLike, radii: ArrayLike, sides: int = 6) -> Floats:
@@ -49,18 +53,18 @@ def box(centre: ArrayLike, size: ArrayLike, turn: float = 0) -> Floats:
     cube = lathe([(0, -0.5), (rim, -0.5), (rim, 0.5), (0, 0.5)], 4)
     corners = cube[:, POSITION].reshape(-1, 3, 3)
     faces = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    cube[:, NORMAL] = np.repeat(_unit(faces), 3, axis=0)
+    cube[:, NORMAL] = np.repeat(unit(faces), 3, axis=0)
     return placed(cube, centre, turn, size)
 
 
 def tube(spine: ArrayLike, radii: ArrayLike, width: float = 1, sides: int = 8) -> Floats:
     """A capped tube along a spine in the x-z plane, `width` times as wide as it is thick."""
     points, radius = np.asarray(spine, float), np.asarray(radii, float)
-    along = _unit(np.gradient(points, axis=0))
+    along = unit(np.gradient(points, axis=0))
     caps = points[0] - along[0] * radius[0] / 2, points[-1] + along[-1] * radius[-1] / 2
     points = np.vstack([caps[0], points, caps[1]])
     along = np.vstack([along[0], along, along[-1]])
-    across = _unit(np.cross([0, 1, 0], along))
+    across = unit(np.cross([0, 1, 0], along))
     sideways = np.cross(along, across) * width
     ring = circle(sides)[None, :, :, None]
     spokes = ring[:, :, 0] * across[:, None] + ring[:, :, 1] * sideways[:, None]

@@ -18,6 +18,7 @@ from tools.render import mesh
 from tools.render.camera import Camera, random_camera
 from tools.render.chessmen import random_set
 from tools.render.hands import random_arm
+from tools.render.sets import chessmen as fine
 from tools.render.stage import Stage
 
 SIZE = (704, 528)
@@ -86,7 +87,7 @@ def _still(
     photos: Sequence[Path],
     hard: bool,
 ) -> Still:
-    camera, table = random_camera(rng, SIZE), scene.random_table(rng, photos)
+    camera, table = random_camera(rng, SIZE), scene.training_table(rng, photos)
     arms = _random_arms(rng, chessmen)
     if rng.random() < 0.05 and not hard:
         return stage.draw(camera, table.light, table.clutter, [table.top])[0], {}
@@ -95,10 +96,7 @@ def _still(
     pieces = [scene.stand(rng, piece, at, untidy) for at, piece in position.piece_map().items()]
     held = pieces[rng.integers(len(pieces))] if hard and not arms and rng.random() < 0.3 else None
     arms += [_grip(rng, held, chessmen)] if held else []
-    for _ in range(rng.integers(12) * (rng.random() < 0.4)):
-        at = scene.beside_board(rng, rng.uniform(0.5, 2))
-        pieces.append(scene.Standing(list(chessmen)[rng.integers(12)], at, rng.uniform(0, 7)))
-    picture, covered = scene.draw(stage, camera, table, chessmen, pieces, arms)
+    picture, covered = scene.draw(stage, camera, table, chessmen, pieces + scene.taken(rng), arms)
     label = {"fen": position.board_fen(), "corners": scene.corner_labels(camera)}
     hidden = _hidden_shares(camera, covered)
     if held:
@@ -117,7 +115,7 @@ def render_stills(
 
     def stills() -> Iterator[Still]:
         while True:
-            chessmen = random_set(rng)
+            chessmen = (fine.random_set if rng.random() < 0.6 else random_set)(rng)
             for _ in range(STILLS_PER_SET):
                 yield _still(rng, stage, chessmen, photos, hard)
 

@@ -3,7 +3,7 @@
 import colorsys
 import string
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from edge.arrays import Floats
+from edge.vision.grid import lattice
 
 SQUARE = 48  # texture pixels
 
@@ -126,6 +127,16 @@ def random_board(rng: Generator, turned: float) -> Board:
     texture *= 1 + clouds(rng, size, 24, 24) * rng.uniform(0, 0.04)
     thickness = rng.uniform(0.1, 0.7) if wooden else 0.02
     return Board(texture.clip(0, 1), edge / SQUARE, thickness, rng.uniform(0, 1) ** 3)
+
+
+def drilled(rng: Generator, board: Board) -> Board:
+    """With a hole, a ring or a lamp in every square, as for pegs, magnets or sensors."""
+    radius, is_ring = int(SQUARE * rng.uniform(0.05, 0.45)), rng.random() < 0.5
+    holes = np.zeros(board.texture.shape[:2], np.uint8)
+    for centre in (lattice(np.arange(8) + 0.5) + board.border) * SQUARE:
+        cv2.circle(holes, centre.astype(int).tolist(), radius, [1], 2 if is_ring else -1)
+    share = holes[..., None] * np.float32(rng.uniform(0.3, 1 if radius < SQUARE / 4 else 0.6))
+    return replace(board, texture=board.texture * (1 - share) + any_colour(rng) * share)
 
 
 def random_table(rng: Generator, photos: Sequence[Path] = ()) -> Floats:

@@ -2,13 +2,15 @@
 
 from functools import cache
 from pathlib import Path
+from typing import SupportsInt
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from edge.arrays import Floats, Picture
-from edge.vision.grid import Grid, warp
+from edge.capture.photos import from_jpeg, jpeg
+from edge.vision.grid import UNIT_SQUARE, Grid, project, warp
 from edge.vision.spot import Spot
 
 
@@ -19,6 +21,23 @@ def load(rng: Generator, path: Path) -> Picture:
         scale = rng.uniform(0.4, 0.9)
         picture = cv2.resize(picture, None, fx=scale, fy=scale)
     return picture
+
+
+def slipped(rng: Generator, board: Grid) -> Grid:
+    """The board as the finder might report it."""
+    slip = rng.normal(0, rng.uniform(0.01, 0.09), (4, 2))
+    return Grid(project(board.homography, UNIT_SQUARE * board.cells + slip), board.cells)
+
+
+def compressed(rng: Generator, picture: Picture) -> Picture:
+    """As a cheap camera's firmware leaves it: soft, sharpened again, and short of bits."""
+    soft = cv2.GaussianBlur(picture, (5, 5), rng.uniform(0.4, 1.1))
+    gain = rng.uniform(-1, 1.5)
+    return _through_jpeg(cv2.addWeighted(picture, 1 + gain, soft, -gain, 0), rng.integers(45, 95))
+
+
+def _through_jpeg(picture: Picture, quality: SupportsInt) -> Picture:
+    return from_jpeg(jpeg(picture, int(quality)))
 
 
 def framed(
@@ -88,8 +107,7 @@ def degraded(rng: Generator, view: Picture) -> Picture:
     patch = noise[top : top + height, left : left + width]
     view = cv2.addWeighted(view, 1, patch, strength, -128 * strength)
     if rng.random() < 0.4:
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(30 if level > 40 else 75, 95))]
-        view = np.asarray(cv2.imdecode(cv2.imencode(".jpg", view, quality)[1], cv2.IMREAD_COLOR))
+        view = _through_jpeg(view, rng.integers(30 if level > 40 else 75, 95))
     return view
 
 

@@ -24,7 +24,9 @@ class Residual(nn.Sequential):
 class Backbone(nn.Module):
     """Takes blue-green-red input. The first two stages stay fixed, which saves a third."""
 
-    def __init__(self) -> None:
+    channels = CHANNELS
+
+    def __init__(self, stages: int = 4) -> None:
         super().__init__()
         self._weights = load_file(hf_hub_download(REPOSITORY, "model.safetensors"))
         self._weights["conv_stem.weight"] = self._weights["conv_stem.weight"].flip(1)
@@ -32,7 +34,7 @@ class Backbone(nn.Module):
         fused = [(fuse_conv_bn_eval(each[0].eval(), each[1].eval()), each[2]) for each in early]
         fixed = nn.Sequential(*(part for layer in fused for part in layer)).requires_grad_(False)
         later = [nn.Sequential(*(self._block(stage, at) for at in range(6))) for stage in (2, 3)]
-        self.stages = nn.ModuleList([fixed, self._plain_stage(1), *later])
+        self.stages = nn.ModuleList([fixed, self._plain_stage(1), *later][:stages])
 
     def forward(self, features: Tensor) -> list[Tensor]:
         levels = []

@@ -1,20 +1,18 @@
 """The chess reader: a straightened board in, what stands on each square out."""
 
-import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from edge.arrays import Floats
-from edge.games.chess.reader import COLUMNS, ROWS, WINDOW, playing_area
+from edge.arrays import Picture
+from edge.games.chess.reader import LAYOUT
 from edge.games.chess.reading import SYMBOLS
-from edge.vision.grid import UNIT_SQUARE, Grid, project
-from edge.vision.model import standard_levels
+from tools.dataset import Board
 from tools.train import augment
 from tools.train.backbone import CHANNELS, Backbone, conv
-from tools.train.task import Task
+from tools.train.square_reader import ReaderTask
 
 FEATURES = 96
 
@@ -35,50 +33,24 @@ class ReaderNet(nn.Module):
         return self.classify(features), features
 
 
-class ChessReader(Task):
-    steps, batch, real_share, needs = 7000, 12, 0.12, "fen"
-    hard_steps = 2400
+class ChessReader(ReaderTask):
+    steps, batch, real_share, needs = 9400, 12, 0.12, "fen"
+    layout = LAYOUT
 
     def net(self) -> nn.Module:
         return ReaderNet()
 
-    def sample(self, rng: Generator) -> tuple[Floats, Floats]:
+    def board(self, rng: Generator) -> tuple[Picture, Board]:
         example = self.pick(rng)
         picture = augment.load(rng, example.path)
-        board = example.grid(picture)
-        # A picture that is already straightened does not tell which side the camera is on.
-        nearness = board.nearness + rng.normal(0, 0.04 if rng.random() < 0.88 else 9, 4)
-        quarters = int(nearness.argmax())
-        board = board.turned(quarters)
-        slip = rng.normal(0, rng.uniform(0.01, 0.09), (4, 2))
-        found = Grid(project(board.homography, UNIT_SQUARE * 8 + slip))
-        to_picture, size = found.view_to_picture(WINDOW), found.view_size(WINDOW)
-        view, visible = augment.framed(rng, picture, board, to_picture, size)
-        if rng.random() < 0.06:
-            view, sleeve = augment.covered(rng, view, self.background(rng))
-            visible &= 1 - sleeve
-
         hidden = np.reshape(example.label.get("hidden", np.zeros(64)), (8, 8))
-        target = np.rot90(np.dstack([example.contents(), hidden]), quarters).astype(np.float32)
-        step = WINDOW.cell_pixels
-        shown = visible.reshape(-1, step, size[0] // step, step).mean(axis=(1, 3))[ROWS, COLUMNS]
-        target[..., 1] = np.maximum(target[..., 1], (1.25 - 1.5 * shown).clip(0, 1))
-        if rng.random() < 0.5:
-            view, target = cv2.flip(view, 1), target[:, ::-1]
-        return cv2.LUT(view, standard_levels(playing_area(view))), target.copy()
+        return picture, Board(example.grid(picture), example.contents(), hidden)
 
     def losses(self, output: Tensor, target: Tensor) -> dict[str, Tensor]:
-        output = output[:, :, ROWS, COLUMNS]
-        contents, hidden = target[:, 0].long(), target[:, 1]
-        kinds = output[:, :-1]
+        kinds = self.on_board(output)[:, :-1]
         sides = torch.stack([part.logsumexp(1) for part in kinds.split([1, 6, 6], 1)], 1)
-        shown = (1 - hidden) ** 2
-        kind_loss = functional.cross_entropy(
-            kinds, contents, reduction="none", label_smoothing=0.004
+        side_loss = functional.cross_entropy(
+            sides, (target[:, 0].long() + 5) // 6, reduction="none"
         )
-        side_loss = functional.cross_entropy(sides, (contents + 5) // 6, reduction="none")
-        return {
-            "kind": (kind_loss * shown).mean(),
-            "side": (side_loss * shown).mean() * 1.5,
-            "hidden": functional.binary_cross_entropy_with_logits(output[:, -1], hidden),
-        }
+        shown = (1 - target[:, 1]) ** 2
+        return {**super().losses(output, target), "side": (side_loss * shown).mean() * 1.5}

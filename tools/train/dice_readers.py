@@ -67,7 +67,7 @@ class DieBody(_DieTask):
             spot, kind = part, len(KINDS)
         elif choice < 0.24:
             picture, spot, die = _cropped(rng, picture, die)
-        spot = augment.shaken(rng, spot, (0.04, 0.04), 0.15).grown(rng.choice([-1, 1]), 1)
+        spot = augment.shaken(rng, spot, (0.04, 0.04), 0.15).grown(int(rng.choice([-1, 1])), 1)
         has_top = "frame" in die and kind < len(KINDS) and die["value"] is not None
         top = spot.places(np.array(die["frame"][0])) if has_top else (0, 0)
         view = augment.crop(rng, picture, spot, looks.BODY_CROP, 0.5)

@@ -1,7 +1,7 @@
 """The nets for cards and dice: plain convolutions, trained from nothing."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from tools.train.backbone import conv
 from tools.train.task import Task
 
 
-def _layer(
+def centred_conv(
     inputs: int, outputs: int, kernel: int, stride: int = 1, dilation: int = 1
 ) -> nn.Sequential:
     """An even kernel keeps each output centred on its cell."""
@@ -28,7 +28,7 @@ def _layer(
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(True))
 
 
-class _Heads(nn.ModuleList):
+class Heads(nn.ModuleList):
     """Exported as separate outputs, because int8 gives each its own range."""
 
     def __init__(self, inputs: int, outputs: tuple[int, ...]) -> None:
@@ -44,10 +44,10 @@ class DetectorNet(nn.Module):
 
     def __init__(self, kinds: int, width: int = 48) -> None:
         super().__init__()
-        self.stem = nn.Sequential(_layer(3, 24, 6, 4), _layer(24, width, 4, 2))
-        self.blocks = nn.ModuleList(_layer(width, width, 3, 1, gap) for gap in (1, 2, 3, 1))
+        self.stem = nn.Sequential(centred_conv(3, 24, 6, 4), centred_conv(24, width, 4, 2))
+        self.blocks = nn.ModuleList(centred_conv(width, width, 3, 1, gap) for gap in (1, 2, 3, 1))
         self.mix = conv(width, 2 * width, 1)
-        self.heads = _Heads(2 * width, (kinds, kinds * GEOMETRY))
+        self.heads = Heads(2 * width, (kinds, kinds * GEOMETRY))
         nn.init.constant_(self.heads[0].bias, -3)
 
     def forward(self, views: Tensor) -> tuple[Tensor, ...]:
@@ -61,7 +61,7 @@ class CropNet(nn.Sequential):
     def __init__(self, size: tuple[int, int], *outputs: int) -> None:
         last = (-(-size[1] // 16), -(-size[0] // 16))
         super().__init__(
-            _layer(3, 24, 4, 2),
+            centred_conv(3, 24, 4, 2),
             conv(24, 48, 3, 2),
             conv(48, 48, 3),
             conv(48, 80, 3, 2),
@@ -70,30 +70,43 @@ class CropNet(nn.Sequential):
             nn.Conv2d(96, 160, last, bias=False),
             nn.BatchNorm2d(160),
             nn.ReLU(True),
-            _Heads(160, outputs),
+            Heads(160, outputs),
         )
 
 
 class Muon(optim.AdamW):
-    """Keller Jordan's Muon for kernels wider than a pixel, and AdamW for the rest."""
+    """Keller Jordan's Muon for the second group of weights, and AdamW for the first."""
 
     GAIN = 5  # over AdamW's rate
 
     def step(self) -> None:
         inner = self.param_groups[1]
+        rate, decay = inner["lr"] * self.GAIN, inner["weight_decay"]
         for weight in inner["params"]:
             momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
             momentum.lerp_(weight.grad, 0.08)
             update = _orthogonal(weight.grad.lerp(momentum, 0.92).flatten(1))
-            rate = inner["lr"] * self.GAIN
-            weight.data.mul_(1 - rate * inner["weight_decay"]).sub_(
-                update.view(weight.shape), alpha=rate
-            )
+            weight.data.sub_(update.view(weight.shape).add(weight.data, alpha=decay) * rate)
             weight.grad = None
         super().step()
 
     def __setstate__(self, state: dict[str, object]) -> None:
         optim.Optimizer.__setstate__(self, state)  # AdamW's expects its own entries throughout
+
+
+def _is_wide(kernel: Tensor) -> bool:
+    return bool(kernel.shape[2] > 1)
+
+
+def mixes_channels(kernel: Tensor) -> bool:
+    """Pointwise kernels too, which are most of the pretrained backbone."""
+    return bool(min(kernel.shape[:2]) >= 24)
+
+
+def muon(weights: list[nn.Parameter], is_inner: Callable[[Tensor], bool] = _is_wide) -> Muon:
+    inner = [each for each in weights if each.ndim == 4 and is_inner(each)]
+    rest = [each for each in weights if each.ndim < 4 or not is_inner(each)]
+    return Muon([{"params": rest}, {"params": inner}], weight_decay=0.03, fused=True)
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
@@ -130,9 +143,7 @@ class SmallTask(Task):
         return picture, anywhere(rng, picture, (15, 200))
 
     def optimiser(self, weights: list[nn.Parameter]) -> optim.Optimizer:
-        inner = [each for each in weights if each.ndim == 4 and each.shape[2] > 1]
-        rest = [each for each in weights if each.ndim < 4 or each.shape[2] == 1]
-        return Muon([{"params": rest}, {"params": inner}], weight_decay=0.03, fused=True)
+        return muon(weights)
 
     def negative(self, rng: Generator) -> Path:
         """A picture with nothing of this game in it."""

@@ -15,8 +15,8 @@ from tools.dataset import Example
 
 class Task(ABC):
     steps: int
-    hard_steps = 0  # further steps, with the hard stills added
     batch: int
+    rate = 2e-3
     real_share: float
     needs: str  # the label without which an example is of no use
 
@@ -38,6 +38,10 @@ class Task(ABC):
 
     def optimiser(self, weights: list[nn.Parameter]) -> optim.Optimizer:
         return optim.AdamW(weights, weight_decay=0.03, fused=True)
+
+    def view(self, rng: Generator) -> Floats:
+        """What the exported model is fed."""
+        return self.sample(rng)[0]
 
     @abstractmethod
     def net(self) -> nn.Module:

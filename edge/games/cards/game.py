@@ -36,29 +36,29 @@ class CardsGame(Watcher):
 
     def _step(self, frame: Frame, table: Tabletop, is_last: bool) -> list[Event]:
         is_still = is_last or frame.t - table.moved_t >= REST_S
-        if table.news.any():
-            self._second_looks = SECOND_LOOKS
+        waited, has_news = frame.t - self._looked_t, table.news.any()
+        if has_news:
+            is_due = is_still or waited >= PATIENCE_S
         elif is_still and self._second_looks and self._is_in_doubt:
-            if frame.t - self._looked_t < REST_S:
-                return []
-            self._second_looks -= 1
+            is_due = waited >= REST_S
         else:
-            self._looked_t = frame.t
+            is_due, self._looked_t = False, frame.t  # patience runs from the next change
+        if not is_due:
             return []
-        if not is_still and frame.t - self._looked_t < PATIENCE_S:
-            return []
-        table.note_look()
         self._looked_t = frame.t
-        before, seen = self._cards, self._reader.read(frame.picture)
-        if self._is_unread or table.is_new_scene:
-            self._cards = seen if is_still else before
-            if is_still:
-                table.learn()
-        else:
-            self._cards = self._followed(seen, table, is_still)
-        self._is_unread &= not is_still
-        self._is_in_doubt = not (is_still and all(card.sure for card in self._cards))
+        self._second_looks = SECOND_LOOKS if has_news else self._second_looks - 1
+        before = self._cards
+        self._look(frame, table, is_still)
         return self._told(before, self._cards)
+
+    def _look(self, frame: Frame, table: Tabletop, is_still: bool) -> None:
+        table.note_look()
+        if not (self._is_unread or table.is_new_scene):
+            self._cards = self._followed(self._reader.read(frame.picture), table, is_still)
+        elif is_still:
+            self._cards, self._is_unread = self._reader.read(frame.picture), False
+            table.learn()
+        self._is_in_doubt = not (is_still and all(card.sure for card in self._cards))
 
     def _told(self, before: Sequence[SeenCard], cards: Sequence[SeenCard]) -> list[Event]:
         event = cards_event(before, cards)
@@ -102,7 +102,7 @@ def _doubts(cards: Sequence[SeenCard]) -> int:
 
 def _overlap(one: SeenCard, other: SeenCard) -> float:
     mine, theirs = area([one.box]), area([other.box])
-    return float((mine & theirs).sum() / max((mine | theirs).sum(), 1))
+    return float((mine & theirs).sum() / max(int((mine | theirs).sum()), 1))
 
 
 def _is_same_card(old: SeenCard, new: SeenCard) -> bool:

@@ -39,7 +39,7 @@ class Calibration:
         is_there = abs(chequering(saved, picture)) >= max(rival, MIN_CHEQUERING)
         if is_there and (self.is_named or not runs_on(saved, picture)):
             return saved
-        unclaimed = (each for each in boards if not any(one.overlaps(each) for one in others))
+        unclaimed = (each for each in boards if not each.is_on(others))
         found = near or next(unclaimed, None)
         return found and found.aligned_with(saved)
 
@@ -51,5 +51,5 @@ def grid_in(picture: Picture, corners: tuple[float, ...]) -> Grid:
     return Grid(values.corners(corners) * picture.shape[1::-1])
 
 
-def corners_of(grid: Grid, size: tuple[int, int]) -> tuple[float, ...]:
+def corners_of(grid: Grid, size: tuple[int, ...]) -> tuple[float, ...]:
     return tuple((grid.corners[::-1] / size).round(4).ravel().tolist())

@@ -5,40 +5,31 @@ import numpy as np
 
 from edge.arrays import Floats, Ints
 from edge.games.chess.evidence import SQUARES, Evidence, by_square
-from edge.games.chess.reading import EMPTY, KINGS, PAWNS, SIDES, SYMBOLS, Reading
+from edge.games.chess.odds import weighed
+from edge.games.chess.reading import BLACK, EMPTY, KINGS, PAWNS, SIDES, SYMBOLS, WHITE, Reading
 
 CONTRADICTED = 3.0  # the misfit from which a square no longer holds what it did
 OTHER_KIND = 1.0
+LEAST_CHANCE = 1e-4
 
 _END_RANKS = np.r_[0:8, 56:64]
 
-# A set's pieces of each symbol, and the cost in nats of one more. A puzzle may still pay it.
-_IN_A_SET = np.array([64, *[8, 2, 2, 2, 1, 1] * 2])
-_ONE_MORE = np.array([0, *[2.0, 1.0, 1.0, 1.0, 1.0, 2.5] * 2])
-_MISSING_KING, _PAWN_ON_END_RANK = 3.0, 1.5
 
+def decode(reading: Reading, from_game: bool = False) -> tuple[Ints, Floats]:
+    """The likeliest contents of each square, a1 first, and the chance that each is right.
 
-def decode(reading: Reading, kings_certain: bool = False) -> Ints:
-    """The likeliest contents of each square, a1 first, leaning to what a chess set holds."""
-    costs = -np.log(by_square(reading.chances) + 1e-6)
-    firmness = 10 if kings_certain else 1
-    costs[np.ix_(_END_RANKS, PAWNS)] += _PAWN_ON_END_RANK * firmness
-    contents = costs.argmin(axis=1)
-    # What a set holds may change a piece's kind, but never adds, removes or recolours one.
-    costs[SIDES[contents, None] != SIDES] = np.inf
-    one_more, missing = _ONE_MORE.copy(), np.zeros(len(SYMBOLS))
-    one_more[KINGS] *= firmness
-    missing[KINGS] = _MISSING_KING * firmness
-    while True:
-        counts = np.bincount(contents, minlength=len(SYMBOLS))
-        adding = one_more * (counts >= _IN_A_SET) - missing * (counts == 0)
-        removing = missing * (counts == 1) - one_more * (counts > _IN_A_SET)
-        change = costs + adding + (removing[contents] - costs[SQUARES, contents])[:, None]
-        change[SQUARES, contents] = 0
-        square, symbol = np.unravel_index(change.argmin(), change.shape)
-        if change[square, symbol] > -1e-6:
-            return np.asarray(contents)
-        contents[square] = symbol
+    What is likely in chess may change a piece's kind, but never adds, removes or recolours one.
+    """
+    sides = by_square(reading.sides)
+    side, confidences = sides.argmax(axis=1), sides.max(axis=1)
+    squares = np.flatnonzero(side)
+    looks = by_square(reading.kinds)[squares]
+    looks = looks / looks.sum(axis=1, keepdims=True) + LEAST_CHANCE
+    kinds, odds = weighed(looks, squares, side[squares] == 1, from_game)
+    contents = np.zeros(64, int)
+    contents[squares] = kinds + np.where(side[squares] == 1, WHITE.start, BLACK.start)
+    confidences[squares] *= odds[np.arange(len(kinds)), kinds]
+    return contents, confidences
 
 
 def reread(known: Ints, evidence: Evidence) -> Ints:

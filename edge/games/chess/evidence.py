@@ -73,8 +73,10 @@ class Evidence:
         paid = self._still_owing(account) * (AFTER_A_MOVE if has_moved else 1) + fresh
         paid *= contents == account.contents
         paid *= MOST_ON_ACCOUNT / max(paid.sum(), MOST_ON_ACCOUNT)
+        # Else a rival that ends on a square in view would keep a lead for having been seen first.
+        unseen = np.maximum(account.paid, UNSEEN_MOVE * (contents != account.contents))
         return Account(
-            np.where(self.seen, contents, account.contents), np.where(self.seen, paid, account.paid)
+            np.where(self.seen, contents, account.contents), np.where(self.seen, paid, unseen)
         )
 
     def rearranged(self, squares: Ints, symbols: Ints) -> "Evidence":
@@ -100,7 +102,7 @@ def misfits(reading: Reading) -> tuple[Floats, Floats, Floats]:
     """How badly each symbol fits each square: by occupancy, by colour and by kind."""
     chances, sides = by_square(reading.chances), by_square(reading.sides)[:, SIDES]
     occupied = np.where(SIDES == EMPTY, chances[:, :1], 1 - chances[:, :1]).clip(1e-9)
-    kinds = chances[:, 1:7] + chances[:, 7:] + 1e-9
+    kinds = by_square(reading.kinds) + 1e-9
     kind = _surprise(kinds / kinds.max(axis=1, keepdims=True), KIND_CAP) * KIND_WEIGHT
     # Colour and kind mean little on a square that looks empty.
     something = np.sqrt(1 - chances[:, :1].clip(max=1))

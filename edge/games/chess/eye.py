@@ -80,7 +80,7 @@ class Eye:
         if not self._gate or frame.size != self._size:
             self._gate, self._size = Gate(whole_picture(frame.picture), frame), frame.size
             self._follower, self.sees_board = None, False
-        motion = self._gate.update(frame)
+        motion = self._gate.update(frame, is_urgent=last or self.is_alert)
         moving = motion.moving & (not last)
         wait = BUSY_INTERVAL_S * moving.any() if self.sees_board else SEARCH_INTERVAL_S
         is_due = motion.is_settled and frame.t - self._looked_t >= wait

@@ -1,7 +1,7 @@
 """Chess as the pipeline sees it: frames and commands in, events out."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import chess
@@ -16,10 +16,12 @@ from edge.games.chess.calibration import Calibration
 from edge.games.chess.eye import Eye, no_board_hint
 from edge.games.chess.guidance import guidance
 from edge.games.chess.labels import Labels
+from edge.games.chess.learning import Shelf
 from edge.games.chess.memory import Memory
 from edge.games.chess.mends import Mend, mended
 from edge.games.chess.onlooker import Bearing, Onlooker
 from edge.games.chess.positions import variant_of
+from edge.games.chess.student import Student
 from edge.games.chess.table import Table
 from edge.games.chess.view import View
 from edge.state import GameState, State
@@ -37,6 +39,7 @@ class Setup:
     corners: tuple[float, ...] | None = None
     calibration: Calibration | None = None
     memory: Memory | None = None
+    shelf: Shelf = field(default_factory=Shelf)
     tournament: bool = False
     name_game: Callable[[int], str] = "game-{}".format
     today: Callable[[], str | None] = lambda: None
@@ -47,7 +50,7 @@ class ChessGame:
         self._setup = setup = setup or Setup()
         self.eye = Eye(setup.corners, setup.calibration)
         self._table = Table(setup.name_game, setup.given, setup.tournament)
-        self.onlooker = Onlooker()
+        self.onlooker, self.student = Onlooker(), Student(self.eye.reader, setup.shelf)
         self._expected: str | None = None
         self._frame: Frame | None = None
         self._seen_t = 0.0
@@ -180,6 +183,8 @@ class ChessGame:
         eye = self.eye
         # A grid that is a row out shows neither a start position nor the game.
         sight = eye.see(frame, final, in_doubt=self._table.is_in_doubt and not eye.was_chosen)
+        if eye.grid and not eye.is_alert:
+            sight = self.student.sharpened(sight, eye.grid, frame, self._table.scorer)
         self.is_settled = sight.reading is not None and not sight.moving.any()
         told: list[Event] = [Status("warning", remark) for remark in eye.take_remarks()]
         if scorer := self._table.scorer:
@@ -190,6 +195,8 @@ class ChessGame:
             sight = replace(sight, reading=None)
         if not eye.is_alert:
             told += self._labels.added_to(self._table.see(frame.t, sight, final))
+            if eye.grid and self._table.scorer:
+                self.student.watch(sight, eye.grid, frame, self._table.scorer)
         self._inform_onlooker(followed, told)
         return [*told, *gestures, *self._news(self._status_at(frame, final))]
 

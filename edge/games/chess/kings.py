@@ -6,13 +6,11 @@ import numpy as np
 
 from edge.arrays import Ints, Mask
 from edge.events import Gesture
-from edge.games.chess.reading import EMPTY, KINGS, SIDES, SYMBOLS
+from edge.games.chess.reading import EMPTY, KINGS, QUEENS, SIDES
 from edge.games.chess.view import View
 
 GESTURE_S = 10.0  # after which a king is simply missing
 LIFTED_S = 1.0  # for one king, which may also be lifted in play
-
-QUEENS = [SYMBOLS.index("Q"), SYMBOLS.index("q")]
 
 
 class Kings:

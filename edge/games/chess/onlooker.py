@@ -11,9 +11,9 @@ from edge.arrays import Floats, Ints
 from edge.events import Gesture
 from edge.games.chess.decoding import decode
 from edge.games.chess.evidence import by_square, visibility
-from edge.games.chess.kings import QUEENS, Kings
+from edge.games.chess.kings import Kings
 from edge.games.chess.orientation import Facing, Orientation, guess_quarters, quarters_to_a8
-from edge.games.chess.reading import KINGS, SIDES, SYMBOLS, Reading, Sight
+from edge.games.chess.reading import KINGS, QUEENS, SIDES, SYMBOLS, Reading, Sight
 from edge.games.chess.view import View
 
 Bearing = tuple[Orientation, Facing]
@@ -103,7 +103,7 @@ class Onlooker:
         if told is not None and (seen == SIDES[told]).all() and not self._may_be_swapped(told):
             contents = told
         elif self._sure is None or is_changed.sum() > REARRANGED:
-            contents = facing.as_read(decode(oriented))
+            contents = facing.as_read(decode(oriented)[0])
         else:
             contents = self._kinds(self._sure, seen, chances)
         hidden = by_square(oriented.hidden)[facing.squares] > 0.5

@@ -8,7 +8,7 @@ import numpy as np
 
 from edge.arrays import Ints
 from edge.games.chess.evidence import SQUARES, Evidence, misfits, visibility
-from edge.games.chess.reading import BLACK, EMPTY, WHITE, Reading
+from edge.games.chess.reading import BLACK, EMPTY, SIDES_SWAPPED, WHITE, Reading
 
 SWAPPED_COST = 4.0  # White's pieces are usually the lighter ones
 TURNED_COST = 25.0  # against how it lay before; two moves played meanwhile cost about as much
@@ -42,9 +42,7 @@ class Facing(Enum):
 
     @property
     def symbols(self) -> Ints:
-        return np.asarray(
-            np.r_[EMPTY, BLACK, WHITE] if self.is_reversed else np.r_[EMPTY, WHITE, BLACK]
-        )
+        return np.asarray(SIDES_SWAPPED if self.is_reversed else np.r_[EMPTY, WHITE, BLACK])
 
     @property
     def is_reversed(self) -> bool:
@@ -86,9 +84,10 @@ def guess_quarters(reading: Reading, first_is_light: bool) -> int:
     """With no position to match: White's pieces, and above all its pawns, are mostly at home."""
     homeliness = np.array([1.0, 0.7, 0.7, 0.7, 0.5, 1.5])  # of pawn, knight and so on to king
     nearness = np.linspace(-1, 1, 8)
+    pieces = reading.chances * (reading.chances[..., :1] < 0.5)  # noise must not turn a bare board
 
     def likelihood(quarters: int) -> float:
-        chances = reading.turned(quarters).chances
+        chances = np.rot90(pieces, quarters)
         whiteness = (chances[..., WHITE] - chances[..., BLACK]) @ homeliness
         end_pawns = chances[[0, 7]][..., [WHITE.start, BLACK.start]].sum()
         a8_is_light = first_is_light == (quarters % 2 == 0)

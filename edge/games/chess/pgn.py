@@ -8,11 +8,13 @@ import chess.pgn
 
 from edge import events
 from edge.events import Entry
+from edge.games.chess.movetext import Writer, played, time_notes
 from edge.games.chess.tidying import PUT_AWAY
 from edge.state import shared_length
 
 ORDER_UNKNOWN = "The order of this move is not known."
 READ_BY_CAMERA = "The starting position was read by camera."
+TAKEN_BACK = "Taken back:"
 
 
 @dataclass
@@ -51,39 +53,53 @@ class Part:
         times = [ply.t for ply in nearest[shared:]] + [t] * len(revision.moves)
         self.plies = nearest[:shared] + list(map(Ply, revision.moves[shared:], times))
 
+    def steps(self, plies: Iterable[Ply]) -> Iterator[tuple[Ply, str, str, float | None]]:
+        """A line from the start: each ply, its SAN, the position after it, and its seconds."""
+        fen, t, is_960 = self.fen, self.t, self.started.variant == "chess960"
+        for ply in plies:
+            san, fen = played(fen, ply.uci, is_960)
+            yield ply, san, fen, round(ply.t - t, 1) if ply.is_timed and ply.t >= t else None
+            t = ply.t
+
     def pgn(self, tags: Mapping[str, str], is_linked: bool) -> str:
-        game = chess.pgn.Game()
-        game.setup(chess.Board(self.fen, chess960=self.started.variant == "chess960"))
+        game, out = chess.pgn.Game(), Writer()
+        game.setup(board := chess.Board(self.fen, chess960=self.started.variant == "chess960"))
         game.headers.update(tags, Result=self.result)
         if is_linked:
             game.headers.update(GameId=self.started.game_id, Part=str(self.number))
-        game.comments = list(self.notes)
-        nodes: list[chess.pgn.GameNode] = [game]
-        t = self.t
-        for ply in self.plies:
-            node = nodes[-1].add_variation(chess.Move.from_uci(ply.uci))
-            node.comments = list(ply.notes)
-            node.set_clock(ply.clock)
-            if ply.is_timed and ply.t >= t:
-                node.set_emt(round(ply.t - t, 1))
-            nodes.append(node)
-            t = ply.t
-        self._add_lines_taken_back(nodes)
-        return game.accept(chess.pgn.StringExporter()) + "\n"
+        for tag in game.headers.items():
+            out.visit_header(*tag)
+        out.end_headers()
+        self._write_moves(out, board)
+        out.visit_result(self.result)
+        return out.result() + "\n"
 
-    def _add_lines_taken_back(self, nodes: list[chess.pgn.GameNode]) -> None:
-        """So that rewinding to analyse loses nothing."""
-        written = [self.moves]
-        for line in map(_ucis, self.taken_back):
-            if any(line == other[: len(line)] for other in written):
-                continue
-            written.append(line)
-            shared = shared_length(self.moves, line)
-            undone = [chess.Move.from_uci(uci) for uci in line[shared:]]
-            if shared < len(self.plies):
-                nodes[shared].add_line(undone, starting_comment="Taken back:")
-            else:  # a variation needs a main move to stand beside
-                nodes[-1].comments.append(f"Taken back: {nodes[-1].board().variation_san(undone)}")
+    def _write_moves(self, out: Writer, start: chess.Board) -> None:
+        first, undone, steps = start.ply(), self._undone(), list(self.steps(self.plies))
+        # A variation needs a main move to stand beside, so one from the very end is a note.
+        end = chess.Board(steps[-1][2], chess960=start.chess960) if steps else start
+        last_notes = [
+            f"{TAKEN_BACK} {end.variation_san(map(chess.Move.from_uci, _ucis(line[len(steps) :])))}"
+            for line in undone.get(len(steps), ())
+        ]
+        out.write_notes(*self.notes, *last_notes * (not steps))
+        for at, (ply, san, _, seconds) in enumerate(steps):
+            out.write_move(first + at, san)
+            is_last = at == len(steps) - 1
+            out.write_notes(*ply.notes, *time_notes(ply.clock, seconds), *last_notes * is_last)
+            for line in undone.get(at, ()):
+                sans = [san for _, san, _, _ in self.steps(line)]
+                out.write_variation(TAKEN_BACK, first + at, sans[at:])
+
+    def _undone(self) -> dict[int, list[list[Ply]]]:
+        """So that rewinding to analyse loses nothing: the lines, by where they branch off."""
+        written, undone = [self.moves], dict[int, list[list[Ply]]]()
+        for line in self.taken_back:
+            moves = _ucis(line)
+            if not any(moves == other[: len(moves)] for other in written):
+                written.append(moves)
+                undone.setdefault(shared_length(written[0], moves), []).append(line)
+        return undone
 
 
 class Scoresheet:
@@ -133,7 +149,7 @@ class Scoresheet:
                     Ply(event.uci, entry.t, notes, is_timed=not self._is_interrupted)
                 )
                 self._is_interrupted = False
-                if not _is_homeward(event):
+                if self._recent_faults and not _is_homeward(event):
                     self._recent_faults.clear()
             case events.ClockTime() if 0 < event.ply <= len(self.parts[-1].plies):
                 self.parts[-1].plies[event.ply - 1].clock = event.seconds

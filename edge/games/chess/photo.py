@@ -8,10 +8,12 @@ import numpy as np
 
 from edge.arrays import Floats, Ints, Picture
 from edge.errors import InputError
-from edge.games.chess.calibration import grid_in
+from edge.games.chess.calibration import Calibration, grid_in
 from edge.games.chess.decoding import board_of, decode
-from edge.games.chess.evidence import SQUARES, by_square
+from edge.games.chess.evidence import by_square
+from edge.games.chess.examiner import Examiner
 from edge.games.chess.eye import no_board_hint
+from edge.games.chess.learning import Shelf
 from edge.games.chess.orientation import guess_quarters
 from edge.games.chess.reader import Reader
 from edge.games.chess.reading import Reading
@@ -19,7 +21,7 @@ from edge.vision.chequers import chequering
 from edge.vision.finder import Finder
 from edge.vision.grid import Grid
 
-CERTAIN = 0.8
+CERTAIN = 0.92
 CORNER_NAMES = ("a8", "h8", "h1", "a1")  # in the order of an oriented grid
 
 
@@ -29,6 +31,7 @@ class Photo:
     grid: Grid  # oriented
     contents: Ints
     confidences: Floats
+    is_other_set: bool  # than those that were learned
 
     @property
     def uncertain(self) -> list[chess.Square]:
@@ -48,30 +51,44 @@ class Photo:
 
 
 class PhotoReader:
-    def __init__(self, corners: tuple[float, ...] | None = None) -> None:
-        self._corners, self._finder, self._reader = corners, Finder(), Reader()
+    def __init__(
+        self, corners: tuple[float, ...] | None = None, shelf: Shelf | None = None
+    ) -> None:
+        self._corners, self._shelf = corners, shelf or Shelf()
+        self._finder, self.examiner = Finder(), Examiner(Reader(), mirrors=True)
+
+    def find(self, picture: Picture, saved: Calibration | None = None) -> Grid:
+        """The largest board, or the one that is `saved` as the table's."""
+        if self._corners is not None:
+            return grid_in(picture, self._corners)
+        boards = self._finder.find_all(picture)
+        if (
+            grid := saved.recall(boards, self._finder, picture)
+            if saved
+            else next(iter(boards), None)
+        ):
+            return grid
+        raise InputError(f"no board found. {no_board_hint(picture)}")
 
     def read(self, picture: Picture) -> Photo:
-        if self._corners is not None:
-            grid = grid_in(picture, self._corners)
-        elif boards := self._finder.find_all(picture):
-            grid = boards[0]
-        else:
-            raise InputError(f"no board found. {no_board_hint(picture)}")
-        return self.read_on(grid, picture)
+        return self.read_on(self.find(picture), picture)
 
     def read_on(self, grid: Grid, picture: Picture) -> Photo:
-        reading = self._read_twice(grid, picture)
-        if self._corners is None:
-            quarters = guess_quarters(reading, chequering(grid, picture) > 0)
-            grid, reading = grid.turned(quarters), reading.turned(quarters)
-        contents = decode(reading)
-        chances = by_square(reading.chances)[SQUARES, contents] * (1 - by_square(reading.hidden))
-        return Photo(picture, grid, contents, chances)
-
-    def _read_twice(self, grid: Grid, picture: Picture) -> Reading:
-        quarters = int(self._reader.rate_turns(grid, picture).argmax())
-        one, other = (self._reader.read(grid, picture, quarters, flip) for flip in (False, True))
-        return Reading(
-            (one.chances + other.chances) / 2, (one.hidden + other.hidden) / 2, one.looks
+        study = self.examiner.study(grid, picture)
+        first_is_light = chequering(grid, picture) > 0 if self._corners is None else None
+        quarters, contents, confidences = oriented(
+            self._shelf.adapted(study).reading, first_is_light
         )
+        is_other_set = bool(self._shelf.sets) and not self._shelf.recognise(study)
+        return Photo(picture, grid.turned(quarters), contents, confidences, is_other_set)
+
+
+def oriented(reading: Reading, first_is_light: bool | None) -> tuple[int, Ints, Floats]:
+    """The turn that puts a8 first, the contents and their confidences.
+
+    With no colour of the first square, the reading has a8 first already.
+    """
+    quarters = 0 if first_is_light is None else guess_quarters(reading, first_is_light)
+    reading = reading.turned(quarters)
+    contents, confidences = decode(reading)
+    return quarters, contents, confidences * (1 - by_square(reading.hidden))

@@ -19,8 +19,8 @@ PROMOTION_COSTS = {
     None: 0.0,
     chess.QUEEN: 0.0,
     chess.KNIGHT: 1.7,
-    chess.ROOK: 3.0,
-    chess.BISHOP: 3.5,
+    chess.ROOK: 2.4,
+    chess.BISHOP: 2.6,
 }
 
 MOST_SQUARES = 4  # that a move touches

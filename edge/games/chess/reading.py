@@ -9,7 +9,8 @@ from edge.arrays import Floats, Ints, Mask
 
 SYMBOLS = ".PNBRQKpnbrqk"
 EMPTY, WHITE, BLACK = 0, slice(1, 7), slice(7, 13)
-PAWNS, KINGS = [1, 7], [6, 12]
+PAWNS, QUEENS, KINGS = [1, 7], [5, 11], [6, 12]
+SIDES_SWAPPED = np.r_[EMPTY, BLACK, WHITE]  # each symbol in the other colour
 SIDES = np.array([0] + [1] * 6 + [2] * 6)  # of each symbol: nobody's, White's, Black's
 
 
@@ -25,12 +26,17 @@ class Reading:
         return Reading(*(np.rot90(part, quarters) for part in vars(self).values()))
 
     def with_sides_swapped(self) -> "Reading":
-        return replace(self, chances=self.chances[..., np.r_[EMPTY, BLACK, WHITE]])
+        return replace(self, chances=self.chances[..., SIDES_SWAPPED])
 
     @property
     def sides(self) -> Floats:
         """The chances of empty, White and Black."""
         return np.add.reduceat(self.chances, [EMPTY, WHITE.start, BLACK.start], axis=-1)
+
+    @property
+    def kinds(self) -> Floats:
+        """The chances of pawn to king, of either side."""
+        return np.asarray(self.chances[..., WHITE] + self.chances[..., BLACK])
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,4 +57,6 @@ def code_of(piece: chess.Piece | None) -> int:
 
 def contents_of(board: chess.BaseBoard) -> Ints:
     """The index in SYMBOLS of each square, a1 first."""
-    return np.array([code_of(board.piece_at(square)) for square in chess.SQUARES])
+    masks = [board.pieces_mask(kind, side) for side in chess.COLORS for kind in chess.PIECE_TYPES]
+    bits = np.unpackbits(np.array(masks, "<u8").view(np.uint8), bitorder="little")
+    return np.asarray(np.arange(1, len(SYMBOLS)) @ bits.reshape(-1, 64))

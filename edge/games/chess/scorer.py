@@ -40,6 +40,7 @@ class Scorer:
         self._sure = start.root  # undoing a move up to here is a take-back, not a correction
         self._tidying = Tidying()
         self._found: Position | None = None  # how the board stood when it was first seen
+        self._shown_as_found = np.ones(64, bool)
         self._swept_t = np.inf
         self._remembered: Orientation | None = None  # how the board lay in an earlier run
 
@@ -111,7 +112,10 @@ class Scorer:
         self._remembered = None
         reading, moving = self.orientation.apply(reading), self._oriented(moving)
         self.tracker.observe(t, reading, moving, self.record.told)
-        self._found = self._found or self.tracker.best.position
+        if not self._found:
+            self._found, self._shown_as_found = self.tracker.best.position, self.tracker.seen
+        elif self.tracker.best.position is self._found:
+            self._shown_as_found = self._shown_as_found | self.tracker.seen
         self._swept_t = min(self._swept_t, t) if self._looks_swept(reading) else np.inf
 
     def decide(self, t: float, sight: Sight, final: bool = False) -> Iterator[Event]:
@@ -135,7 +139,10 @@ class Scorer:
         )
         if position := next(confirmable, None):
             yield record.confirm(position)
-        is_let_go = self.tracker.best.position is told and not self.tracker.is_waiting_for_hand
+        # A rival move may lead, and yet by too little ever to revise the record.
+        best = self.tracker.best.position
+        is_in_question = best is told or bool(best.move and best.before is told.before)
+        is_let_go = is_in_question and not self.tracker.is_waiting_for_hand
         is_open = told is record.last and told is not record.confirmed
         is_open &= not (told.move and told.move.uci() == self.tracker.expected)
         yield from self._doubt.consider(t, told if is_let_go and is_open else None, record.plies)
@@ -182,7 +189,8 @@ class Scorer:
         if self.has_begun:
             return may_resume(target.since(target.fork_with(self.record.last).depth), final)
         # Pieces that stood off their squares from the first may just not be set up yet.
-        fresh = target.since(target.fork_with(self._found or target).depth)
+        later = target.since(target.fork_with(self._found or target).depth)
+        fresh = (step for step in later if self._shown_as_found[step.touched].all())
         needed = 2 if self.start.kind == "standard" else 1
         return any(map(is_play, fresh)) and sum(map(is_play, target.since(0))) >= needed
 

@@ -22,6 +22,8 @@ BREADTH = 24  # positions extended at each ply of a gap
 # Without these, a piece could wander unseen to suit any picture.
 FURTHER_PLY_COST, SAME_PIECE_COST, RETURN_COST = 0.5, 2.0, 4.0
 
+MATE_GAIN = 2.0  # few players pass up a mate, and no later move could bear it out
+
 TAKEBACK_COST, TAKEBACK_PLY_COST, MAX_TAKEBACK_COST = 5.5, 1.5, 11.0
 MAX_TAKEBACK = 40
 SAME_COST = 1.0
@@ -60,7 +62,8 @@ class _Branch:
     def to(self, position: Position, step_cost: float) -> "_Branch":
         prior = self.prior + step_cost
         cost = prior + float(self.costs[SQUARES, position.contents].sum())
-        line = replace(self.line, position=position, cost=cost)
+        was = self.line  # `replace` is slow, and this is the inner loop
+        line = Line(position, was.account, cost, was.facing, was.undone, was.unordered)
         return _Branch(line, self.origin, prior, self.costs, self.least)
 
     def move_costs(self) -> tuple[Floats, Floats]:
@@ -112,7 +115,8 @@ class Search:
         for root in roots[:2] + on_record[:1]:
             if root.floor + breaks.IGNORED_CHECK_COST < self._best + 3:
                 self._break(root)
-        ranked = sorted(filter(self._was_seen, self._found.values()), key=_cost)[:LINES]
+        seen = filter(self._was_seen, sorted(self._found.values(), key=_cost))
+        ranked = list(islice(seen, LINES))
         least = _cost(ranked[0])
         return [self._closed(each, least) for each in ranked if _cost(each) < least + MARGIN]
 
@@ -157,7 +161,8 @@ class Search:
         ]
         for _, step, branch, index in good + unfinished[:BREADTH]:
             position = branch.line.position
-            yield branch.to(position.after(position.options.moves[index]), float(step))
+            after = position.after(position.options.moves[index])
+            yield branch.to(after, step - MATE_GAIN * after.board.is_checkmate())
 
     def _takebacks(self, root: _Branch) -> Iterator[_Branch]:
         position = root.line.position
@@ -181,7 +186,7 @@ class Search:
         castlings = breaks.illegal_castlings(root.line.position, costs)
         self._keep(root.to(after, cost + self._doubt) for after, cost in castlings)
         # An illegal move may come before or after a legal one.
-        for branch in (root, *list(self._moves([root], 1))[:2]):
+        for branch in (root, *islice(self._moves([root], 1), 2)):
             found = breaks.displacements(branch.line.position, costs, evidence)
             broken = self._keep(branch.to(after, cost + self._doubt) for after, cost in found)
             self._keep(self._moves(broken[:2], 1))

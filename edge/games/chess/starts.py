@@ -78,7 +78,7 @@ def camera_start(reading: Reading, sight: Sight) -> Start | None:
         return None
     guess = guess_quarters(reading, sight.first_is_light)
     orientation = Orientation(0 if sight.is_oriented else guess)
-    contents = decode(orientation.apply(reading), kings_certain=True)
+    contents, _ = decode(orientation.apply(reading), from_game=True)
     root = Position(chess.Board.empty())
     boards = [board_of(contents, turn) for turn in chess.COLORS]
     read = [root.broken_to(board, Break("reread", "")) for board in boards if board.is_valid()]

@@ -37,7 +37,8 @@ class Tracker:
         self.witness = witness or Witness()
         # Of the best line, in the latest reading.
         self.misfit = self.usual_misfit = self._unexplained = 0.0
-        self._seen, self._hand, self._fingers, self._pawns = np.zeros((4, 64), bool)
+        self.seen, self._hand, self._fingers, self._pawns = np.zeros((4, 64), bool)
+        self._is_pinched = False  # the piece that has moved last, from beyond the edge
         self.expected: str | None = None  # a move that is whole when it is seen
         self._leading_t, self._let_go_t, self._puzzled_t = 0.0, np.inf, np.inf
 
@@ -74,7 +75,7 @@ class Tracker:
         is_unsettled = self.misfit > TWO_SQUARES + 2 * self.usual_misfit
         self._puzzled_t = min(self._puzzled_t, t) if is_unsettled else np.inf
         self.usual_misfit += min(self.misfit - self.usual_misfit, TWO_SQUARES) / 6
-        self._seen = evidence.seen
+        self.seen = evidence.seen
         hidden = by_square(reading.hidden)[best.facing.squares]
         self._hand, self._fingers = hidden > HAND, hidden > FINGERS
         self._pawns = np.isin(by_square(reading.chances).argmax(axis=1)[best.facing.squares], PAWNS)
@@ -83,8 +84,9 @@ class Tracker:
         """For every frame, read or not, while waiting for the hand to let go."""
         if self._is_in_view():
             squares = self.best.facing.squares
-            is_held = (by_square(reached_into)[squares] & self._fingers)[self._landings()].any()
-            if not (is_held or self._is_near_the_piece(self._hand | by_square(moving)[squares])):
+            fingers, moving = by_square(reached_into)[squares] & self._fingers, by_square(moving)
+            self._is_pinched = bool(fingers[self._landings()].any())
+            if not (self._is_pinched or self._is_near_the_piece(self._hand | moving[squares])):
                 self._let_go_t = t
 
     def rule(self, position: Position, was_played: bool) -> None:
@@ -113,7 +115,8 @@ class Tracker:
         if fork is not told and self.lead(told) > (0 if final else -REVISE_LEAD):
             return told
         rested = final or t - self._leading_t >= RESTING_HAND_S
-        is_put_down = self._is_in_view() and (rested or not self._is_near_the_piece(self._hand))
+        is_held = self._is_pinched or self._is_near_the_piece(self._hand)
+        is_put_down = self._is_in_view() and (rested or not is_held)
         for position in best.since(fork.depth):
             is_doubtful = self.lead(position) < (0 if final else TELL_LEAD)
             if is_doubtful or (position is best and not is_put_down):
@@ -123,7 +126,7 @@ class Tracker:
             reached = position
         if reached is fork and not final:
             # Lifting the piece that has just moved is not yet a take-back.
-            is_undone = fork is best and self._seen[told.touched].all()
+            is_undone = fork is best and self.seen[told.touched].all()
             return fork if is_undone else told
         return reached
 
@@ -150,7 +153,7 @@ class Tracker:
         return next(rivals, MARGIN)
 
     def _is_in_view(self) -> bool:
-        return bool(self._seen[self.best.position.touched].all())
+        return bool(self.seen[self.best.position.touched].all())
 
     def _landings(self) -> Ints:
         position = self.best.position

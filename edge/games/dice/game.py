@@ -65,15 +65,13 @@ class DiceGame(Watcher):
 
     def _judge(self, t: float, table: Tabletop, is_still: bool, is_final: bool) -> list[Event]:
         tracks, seen = self._tracks.all, self._tracks.seen
-        told, fresh = (
-            [each for each in tracks if each.is_told],
-            [each for each in seen if not each.is_told],
-        )
-        boxes = [each.die.box for each in tracks]
-        if t - self._panned_t < 3 * READ_S and told:  # more dice have come into view
+        told = [each for each in tracks if each.is_told]
+        fresh = [each for each in seen if not each.is_told]
+        if told and self._is_panning(t):  # more dice have come into view
             return self._adopt(seen, [])
         if not (is_still or (fresh and self._is_steady(t, seen, table))):
             return []
+        boxes = [each.die.box for each in tracks]
         arms = table.arms(boxes)
         has_arm = not table.is_new_scene and any(is_under(box, arms) for box in boxes)
         if fresh and has_arm and not is_final and t - min(each.since_t for each in fresh) < ARM_S:
@@ -90,22 +88,30 @@ class DiceGame(Watcher):
         return self._adopt(seen, fresh)
 
     def _is_steady(self, t: float, seen: Sequence[Track], table: Tabletop) -> bool:
-        """Nothing else may move, or it could be a die that is too blurred to be found."""
+        """Whether the values have stood long enough, though the picture is not still."""
         boxes = np.array([each.die.box for each in seen])
-        if boxes.min() < EDGE or boxes.max() > 1 - EDGE:
+        is_at_edge = boxes.min() < EDGE or boxes.max() > 1 - EDGE
+        if is_at_edge or (self._is_panning(t) and self._clear_t == -np.inf):
             self._clear_t = t
-        if t - self._panned_t < 3 * READ_S:
-            self._clear_t = self._clear_t if self._clear_t > -np.inf else t
+        if self._is_panning(t):
             is_sure = all(each.best.sure for each in seen)
             return t - self._clear_t >= PANNED_S * (1 if is_sure else 2)
         waited = t - max(each.since_t for each in seen if not each.is_told)
-        is_alone = not (table.moving & ~area(map(tuple, boxes), 0.6)).any()
-        is_read = all(each.die.value is not None for each in seen)
+        return waited >= self._wait_needed(seen, table)
+
+    def _is_panning(self, t: float) -> bool:
+        return t - self._panned_t < 3 * READ_S
+
+    def _wait_needed(self, seen: Sequence[Track], table: Tabletop) -> float:
+        # Whatever else moves could be a die that is too blurred to be found.
+        is_alone = not (table.moving & ~area((each.die.box for each in seen), 0.6)).any()
+        if not is_alone or any(each.die.value is None for each in seen):
+            return ARM_S
         # Dice that are lifted or tossed straight up show their old values for a moment.
         told = sorted(each.best.value or 0 for each in self._tracks.all if each.is_told)
         is_repeat = told == sorted(each.die.value or 0 for each in seen)
         is_sure = all(each.die.sure for each in seen) and not is_repeat
-        return waited >= (STEADY_S * (1 if is_sure else 2) if is_alone and is_read else ARM_S)
+        return STEADY_S * (1 if is_sure else 2)
 
     def _adopt(self, seen: Sequence[Track], fresh: Sequence[Track]) -> list[Event]:
         for track in seen:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from math import dist
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from edge.games.dice.reader import SeenDie
 from edge.vision.tabletop import area
 
 # In a die's sizes, between two readings.
-SLIDE, RETURN, DRIFT = 0.45, 0.3, 0.04
+PAN, SLIDE, RETURN, DRIFT = 0.9, 0.45, 0.3, 0.04
 GROWTH = 0.17  # a die in the air is nearer to the camera
 
 
@@ -50,6 +51,7 @@ class Tracks:
     def follow(self, t: float, dice: Sequence[SeenDie], may_slide: bool, changed: Mask) -> None:
         self._move_with_camera(dice if may_slide else ())
         pairs = [(_apart(track.die, die), track, die) for track in self.all for die in dice]
+        pairs = [pair for pair in pairs if pair[0] < PAN]
         matched: dict[Track, SeenDie] = {}
         for apart, track, die in sorted(pairs, key=lambda pair: pair[0]):
             is_free = track not in matched and die not in matched.values()
@@ -69,7 +71,7 @@ class Tracks:
 
     def _goes_on(self, track: Track, die: SeenDie, apart: float, may_slide: bool) -> bool:
         if self.pans:
-            return apart < 2 * SLIDE
+            return True
         is_steady = abs(np.log(size_of(die) / size_of(track.die))) < GROWTH
         if die.value == track.best.value:
             return bool(is_steady and apart < (SLIDE if track.is_seen and may_slide else RETURN))
@@ -96,7 +98,8 @@ class Tracks:
 
 
 def middle_of(die: SeenDie) -> Floats:
-    return np.asarray(np.reshape(die.box, (2, 2)).mean(axis=0))
+    left, top, right, bottom = die.box
+    return np.array([(left + right) / 2, (top + bottom) / 2])
 
 
 def size_of(die: SeenDie) -> float:
@@ -105,4 +108,4 @@ def size_of(die: SeenDie) -> float:
 
 
 def _apart(one: SeenDie, other: SeenDie) -> float:
-    return float(np.hypot(*middle_of(one) - middle_of(other))) / size_of(one)
+    return dist(middle_of(one), middle_of(other)) / size_of(one)

@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 import chess
@@ -37,11 +36,7 @@ class Sheet(Scoresheet):
 def plies_of(
     part: Part, plies: Sequence[Ply], confidences: Confidences
 ) -> Iterator[dict[str, Any]]:
-    fen, t = part.fen, part.t
-    for ply in plies:
-        san, fen = _played(fen, ply.uci, part.started.variant == "chess960")
-        seconds = round(ply.t - t, 1) if ply.is_timed and ply.t >= t else None
-        t = ply.t
+    for ply, san, fen, seconds in part.steps(plies):
         yield _ply(ply.uci, san, fen, seconds, " ".join(ply.notes), confidences)
 
 
@@ -64,10 +59,3 @@ def _ply(
 ) -> dict[str, Any]:
     confidence = confidences.get(fen)
     return dict(uci=uci, san=san, fen=fen, seconds=seconds, note=note, confidence=confidence)  # noqa: C408
-
-
-@lru_cache(maxsize=600)
-def _played(fen: str, uci: str, chess960: bool) -> tuple[str, str]:
-    """Remembered, so that a new move costs the same however long the game is."""
-    board = chess.Board(fen, chess960=chess960)
-    return board.san_and_push(chess.Move.from_uci(uci)), board.fen()

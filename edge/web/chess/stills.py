@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from edge.arrays import Picture
+from edge.capture.photos import from_jpeg, jpeg
 from edge.capture.source import Frame
 from edge.games.chess.annotate import ORANGE
 from edge.games.chess.game import ChessGame
@@ -14,7 +15,7 @@ from edge.state import GameState, State
 from edge.vision.grid import UNIT_SQUARE, Grid, project
 from edge.web.pictures import small_jpeg
 
-RECENT = 3  # positions whose pictures are held, unencoded
+RECENT = 3  # positions whose pictures are held
 DOUBTS = 20  # moves whose two pictures are kept beyond that, at about 60 kB each
 LONGER_SIDE = 720
 
@@ -23,7 +24,7 @@ Line = tuple[str, int, tuple[str, ...]]  # the game, its part, and the moves so 
 
 @dataclass(frozen=True, eq=False)
 class _Still:
-    picture: Picture
+    jpeg: bytes
     grid: Grid
 
     @staticmethod
@@ -34,11 +35,11 @@ class _Still:
         right, bottom = (corners.max(axis=0) + margin).clip(origin + 1, size).astype(int)
         scale = min(LONGER_SIDE / max(right - left, bottom - top), 1)
         cut = cv2.resize(picture[top:bottom, left:right], None, fx=scale, fy=scale)
-        return _Still(cut, Grid((corners - origin) * scale))
+        return _Still(jpeg(cut), Grid((corners - origin) * scale))
 
     def showing(self, move: chess.Move) -> bytes:
         """With the move's squares outlined."""
-        cut, margin = self.picture.copy(), self.grid.cell_pixels
+        cut, margin = from_jpeg(self.jpeg), self.grid.cell_pixels
         for square in (move.from_square, move.to_square):
             cell = UNIT_SQUARE + np.array(
                 [chess.square_file(square), 7 - chess.square_rank(square)]

@@ -4,15 +4,19 @@ import { adoptToken, get, keepToken, subscribe } from "./api.js";
 import { arbiterView } from "./arbiter.js";
 import { chess } from "./chess/index.js";
 import { stopButton } from "./controls.js";
-import { card, field, fill, form, h, svg } from "./dom.js";
+import { card, field, fill, form, h, sentence, svg } from "./dom.js";
 import { libraryView } from "./library.js";
 import { liveView } from "./live.js";
 import { setupView } from "./setup.js";
 import { blackjack, cards, dice } from "./tabletop/index.js";
+import { towns } from "./towns/index.js";
 import { tryView } from "./try.js";
 import { wallView } from "./wall.js";
 
-const GAMES = { chess, cards, blackjack, dice };
+const GAMES = { chess, cards, blackjack, dice, "tiny-towns": towns };
+const NAMES = Object.fromEntries(
+  Object.entries(GAMES).map(([key, game]) => [key, game.name ?? sentence(key)]),
+);
 
 // A view takes a context, and returns its element and perhaps an `update` for the table's state.
 const TABS = {
@@ -34,7 +38,7 @@ const offline = h("div.offline", { role: "alert", hidden: true }, "No connection
 
 adoptToken();
 const about = await hello();
-const context = { about, games: GAMES, game: GAMES[about.game ?? "chess"] };
+const context = { about, games: GAMES, names: NAMES, game: GAMES[about.game ?? "chess"] };
 
 addEventListener("hashchange", () => adoptToken() && location.reload());
 addEventListener("connection", async ({ detail: isUp }) => {

@@ -9,7 +9,7 @@ const UNPLACED = [0.25, 0.8, 0.75, 0.8, 0.75, 0.2, 0.25, 0.2];
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const LINK_NAMES = { mqtt: "MQTT", dgt: "DGT", web: "Web page" };
 
-export function setupView({ about, game, signal }) {
+export function setupView({ about, game, names, signal }) {
   const camera = cameraPicture(signal);
   const status = h("div", { role: "status" });
   const links = h("ul.links");
@@ -54,13 +54,12 @@ export function setupView({ about, game, signal }) {
   }
 
   camera.element.append(...handles.map((each) => each.element));
-  const games = Object.fromEntries(about.games.map((name) => [name, sentence(name)]));
   const choose = async () => {
     const game = choice.value;
     choice.value = about.game; // the page is loaded afresh once the table has changed
     await command("choose_game", { game });
   };
-  const choice = select({ onchange: reporting(choose) }, games);
+  const choice = select({ onchange: reporting(choose) }, names);
   choice.value = about.game;
   const element = h(
     "div.split.aiming",

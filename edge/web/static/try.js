@@ -1,12 +1,11 @@
 // The Try tab: a photo or a video in, the annotated reading out.
 
 import { request } from "./api.js";
-import { button, field, fill, h, select, sentence } from "./dom.js";
+import { button, field, fill, h, select } from "./dom.js";
 
-export function tryView({ about, games, signal }) {
+export function tryView({ about, games, names, signal }) {
   const { photo, video } = about.limits;
   const outcome = h("div.stack");
-  const names = Object.fromEntries(about.games.map((name) => [name, sentence(name)]));
   const which = select({}, names);
   which.value = about.game;
   const input = h("input.unseen", {

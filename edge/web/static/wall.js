@@ -53,7 +53,8 @@ export function wallView({ game, games, signal }) {
 
   function showTabletop(table) {
     if (tabletop?.playing !== table.playing) {
-      tabletop = { playing: table.playing, view: games[table.playing].live({ say() {} }) };
+      const view = games[table.playing].live({ say() {}, isPublic: true });
+      tabletop = { playing: table.playing, view };
       fill(felt, tabletop.view.stage);
     }
     tabletop.view.update(table);
@@ -65,7 +66,7 @@ export function wallView({ game, games, signal }) {
       : boards;
     const many = chosen.length > 1 ? chosen : [];
     nothing.hidden = chosen.length > 0;
-    const playing = chosen[0]?.playing; // cards or dice
+    const playing = chosen[0]?.playing; // any game but chess
     felt.hidden = !playing;
     single.element.hidden = chosen.length !== 1 || Boolean(playing);
     top.hidden = grid.hidden = !many.length;

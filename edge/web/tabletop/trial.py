@@ -5,22 +5,22 @@ from typing import Any
 
 from edge.arrays import Picture
 from edge.capture.source import Frame
+from edge.config import Config
 from edge.errors import InputError
-from edge.events import Cards, Event, Roll
-from edge.games.blackjack.settings import BlackjackSettings
+from edge.events import Cards, Event, GameName, Roll
 from edge.games.catalogue import tabletop_game
 from edge.web.pictures import data_url
 
 MOST_EVENTS = 200
 
 
-def read_photo(name: str, picture: Picture) -> dict[str, Any]:
+def read_photo(name: GameName, picture: Picture) -> dict[str, Any]:
     return read_video(name, [Frame(0, picture)])
 
 
-def read_video(name: str, frames: Iterable[Frame]) -> dict[str, Any]:
+def read_video(name: GameName, frames: Iterable[Frame]) -> dict[str, Any]:
     """What was told, and the picture of the last of it that shows anything."""
-    game, told = tabletop_game(name, BlackjackSettings()), list[dict[str, Any]]()
+    game, told = tabletop_game(name, Config()), list[dict[str, Any]]()
     shown: tuple[Picture, dict[str, Any]] | None = None
 
     def note(frame: Frame, events: Iterable[Event]) -> None:

@@ -9,13 +9,14 @@ from edge.capture.source import Frame
 from edge.errors import CommandError
 from edge.games.chess.game import ChessGame, Setup
 from edge.games.chess.pgn import Scoresheet
+from edge.inbox import MAX_WAITING, Inbox, parse
 from edge.log import EventLog
 from tests.support import main_line, of_type, pgn_games
 
 
 class Sitting:
     def __init__(self, stills):
-        self.stills, self.log, self.inbox = stills, EventLog("club"), commands.Inbox()
+        self.stills, self.log, self.inbox = stills, EventLog("club"), Inbox()
         self.game, self.ply = ChessGame(), 0
 
     def show(self, *plies):
@@ -24,7 +25,7 @@ class Sitting:
             pipeline.play(frames, self.game, self.log, self.inbox)
 
     def order(self, name, **arguments):
-        outcome = self.inbox.submit(commands.parse(name, arguments))
+        outcome = self.inbox.submit(parse(name, arguments))
         self.show(self.ply, self.ply)
         outcome.result(0)
 
@@ -149,6 +150,6 @@ def test_the_board_was_set_up_again_while_it_was_off(table, demo_moves):
 
 
 def test_too_many_commands_are_refused_at_once():
-    inbox = commands.Inbox()
-    outcomes = [inbox.submit(commands.TakeBack()) for _ in range(commands.MAX_WAITING + 1)]
+    inbox = Inbox()
+    outcomes = [inbox.submit(commands.TakeBack()) for _ in range(MAX_WAITING + 1)]
     assert [outcome.done() for outcome in outcomes[-2:]] == [False, True]

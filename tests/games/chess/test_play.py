@@ -73,7 +73,7 @@ def test_captures_in_two_steps(scene):
     assert told(game.record()) == game.moves
 
 
-@pytest.mark.parametrize("san", ["b8=Q", "b8=N"])
+@pytest.mark.parametrize("san", ["b8=Q", "b8=N", "b8=R", "b8=B"])
 def test_promotion_to_the_piece_that_is_seen(scene, san):
     game = scene(PROMOTING)
     game.play_in_steps(game.san(san), 1)

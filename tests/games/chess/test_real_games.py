@@ -20,6 +20,7 @@ def find(dev, name):
 @pytest.mark.parametrize(
     "name",
     [
+        "ahmedsalah-robot/robot.mp4",  # tall pieces that pass for another rank
         "bicke-red-blue/game1",  # any two colours
         "butler-vinyl/game2",  # exposure jumps
         "cvchess-low/game1",

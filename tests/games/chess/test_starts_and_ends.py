@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from edge import events, pipeline, values
-from edge.commands import Answer, Inbox
+from edge.commands import Answer
 from edge.games.chess.game import ChessGame, Setup
+from edge.inbox import Inbox
 from edge.log import EventLog
 from tests.support import main_line, of_type, only_game, recorded_games
 

@@ -28,12 +28,12 @@ class Feed:
     def __init__(self):
         self.table, self.sheet, self.entries, self.t = Table("test-{}".format), Scoresheet(), [], 0
 
-    def show(self, contents, hidden=STILL, sureness=1000, seconds=1, final=False):
+    def show(self, contents, hidden=STILL, sureness=1000, seconds=1, final=False, reached=STILL):
         grid = np.reshape(contents, (8, 8))[::-1]
         odds = 1 + sureness * np.eye(len(SYMBOLS))[grid]
         reading = Reading(odds / odds.sum(axis=-1, keepdims=True), 1.0 * hidden, LOOKS[grid])
         self.t += seconds
-        seen = list(self.table.see(self.t, Sight(STILL, STILL, reading), final))
+        seen = list(self.table.see(self.t, Sight(STILL, reached, reading), final))
         for event in seen + (self.table.finish() if final else []):
             self.entries.append(Entry("test", len(self.entries) + 1, self.t, event))
             self.sheet.add(self.entries[-1])
@@ -120,6 +120,28 @@ def test_a_later_move_corrects_an_early_misreading():
     assert of_type(feed.entries, events.Move)[0].uci == "e2e3"
     assert of_type(feed.entries, events.Correction)
     assert main_line(only_game(feed.entries)) == ["e2e4", "d7d5", "e4d5"]
+
+
+def test_a_piece_that_is_held_over_an_edge_square_has_not_moved_yet():
+    feed, board, edge = Feed(), chess.Board(), STILL.copy()
+    feed.show(contents_of(board))
+    edge[5, 7] = True  # h3
+    board.push_san("Nh3")
+    feed.show(contents_of(board), hidden=0.05 * edge, reached=edge)
+    assert not of_type(feed.entries, events.Move)
+    feed.show(contents_of(board), seconds=0.2)
+    assert [move.san for move in of_type(feed.entries, events.Move)] == ["Nh3"]
+
+
+@pytest.mark.parametrize("sureness", [3, 5, 8, 12])
+def test_a_doubtful_move_is_not_told_while_the_hand_is_back(sureness):
+    feed, board, hand = Feed(), chess.Board(), STILL.copy()
+    feed.show(contents_of(board))
+    board.push_san("Nf3")
+    feed.show(contents_of(board), sureness=sureness, seconds=0.2)
+    told, hand[4, 5] = of_type(feed.entries, events.Move), True  # f4
+    feed.show(contents_of(board), hidden=hand, seconds=0.2)
+    assert of_type(feed.entries, events.Move) == told
 
 
 OPENING = ["e4", "e5", "Nf3", "Nc6", "Bc4", "Bc5", "d3", "d6", "Nc3", "Nf6"]

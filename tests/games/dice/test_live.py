@@ -76,7 +76,7 @@ def test_the_history_outlasts_a_restart_and_counts_no_die_twice(
     until(lambda: len(daemon.of_type("roll")) == 6)
     (kind,) = json_lines(tablesight("rolls", "--data-dir", tmp_path / "data", "--json").stdout)
     assert (kind["type"], kind["counts"]) == ("d6-pips", [3, 0, 0, 5, 2, 0])
-    until(lambda: listener.objects("/state")[-1].get("history") == [kind])
+    until(lambda: listener.state().get("history") == [kind])
 
 
 @pytest.mark.parametrize(

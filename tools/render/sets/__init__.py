@@ -1,0 +1,1 @@
+"""Chess sets of many styles, with random proportions. Lengths are in squares."""
