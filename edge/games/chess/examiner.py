@@ -16,8 +16,8 @@ CROP = (96, 160)
 MAY_BE_OCCUPIED = 0.015
 
 # The weights of each net's logits.
-CLOSE_KINDS, GLANCED_KINDS, CLOSE_EMPTY = 0.62, 0.3, 0.4
-COMMONNESS = np.array([1.4, 0, 0, 0, 0, 0])  # of each kind in training; decoding has its own odds
+CLOSE_KINDS, GLANCED_KINDS, CLOSE_EMPTY = 0.87, 0.42, 0.4
+COMMONNESS = np.array([2.0, 0, 0, 0, 0, 0])  # of each kind in training; decoding has its own odds
 
 _MIDDLE = np.s_[89:120, 36:60]  # of a crop: always on the piece
 _SWATCHES = Window(cell_pixels=4, margin=0, far_margin=0)

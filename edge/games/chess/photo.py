@@ -21,7 +21,7 @@ from edge.vision.chequers import chequering
 from edge.vision.finder import Finder
 from edge.vision.grid import Grid
 
-CERTAIN = 0.92
+CERTAIN = 0.95
 CORNER_NAMES = ("a8", "h8", "h1", "a1")  # in the order of an oriented grid
 
 

@@ -8,8 +8,6 @@ from edge.arrays import Floats, Ints, Mask
 from edge.games.chess.reading import Reading
 from edge.vision.model import softmax
 
-TRACKED_GAIN = 1.4  # the logits are modest, and the tracker discounts kinds again
-
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
@@ -37,15 +35,14 @@ class Study:
 
     @property
     def reading(self) -> Reading:
-        return self._with(self.glance, softmax(self.sides.logits), softmax(self.kinds.logits))
+        return self._with(self.glance, softmax(self.sides.logits))
 
     def kinds_for(self, tracked: Reading) -> Reading:
         """The tracker goes by change, so it keeps its own view of occupancy and colour."""
-        sides = tracked.sides.reshape(64, -1)[self.cells]
-        return self._with(tracked, sides, softmax(TRACKED_GAIN * self.kinds.logits))
+        return self._with(tracked, tracked.sides.reshape(64, -1)[self.cells])
 
-    def _with(self, reading: Reading, sides: Floats, kinds: Floats) -> Reading:
-        chances = reading.chances.reshape(64, -1).copy()
+    def _with(self, reading: Reading, sides: Floats) -> Reading:
+        chances, kinds = reading.chances.reshape(64, -1).copy(), softmax(self.kinds.logits)
         empty, white, black = sides.T[..., None]
         chances[self.cells] = np.hstack([empty, white * kinds, black * kinds])
         return replace(reading, chances=chances.reshape(8, 8, -1))
