@@ -35,4 +35,5 @@ def export(net: nn.Module, views: Sequence[Floats], path: Path) -> None:
             }
             for tensor in seen[0]
         }
+        path.parent.mkdir(exist_ok=True)
         quantiser.quantize(ranges).export_model(str(path), overwrite=True)
