@@ -68,11 +68,12 @@ class Position:
 
     def __init__(
         self,
-        board: chess.Board,
+        board: chess.Board | None,
         before: "Position | None" = None,
         step: chess.Move | Break | None = None,
     ) -> None:
-        self.board, self.before = board, before
+        """After a move the board may be left out, and is made if it is ever needed."""
+        self._board, self.before = board, before
         self.move = step if isinstance(step, chess.Move) else None
         self.broken = step if isinstance(step, Break) else None
         self.depth: int = before.depth + 1 if before else 0
@@ -81,6 +82,15 @@ class Position:
             before.breaks + (before.is_in_order and not self.is_recordable) if before else 0
         )
         self._after: WeakValueDictionary[chess.Move | str, Position] = WeakValueDictionary()
+
+    @cached_property
+    def board(self) -> chess.Board:
+        if self._board is not None:
+            return self._board
+        assert self.before and self.move
+        board = self.before.board.copy(stack=False)
+        board.push(self.move)
+        return board
 
     @cached_property
     def contents(self) -> Ints:
@@ -95,11 +105,15 @@ class Position:
     @cached_property
     def key(self) -> tuple[bytes, bool, int]:
         """Equal for positions from which play goes on alike."""
+        if self.before and self.move:
+            earlier, trip = self.before.board, 1 << self.move.from_square | 1 << self.move.to_square
+            if not trip & (earlier.castling_rights | earlier.kings):
+                return self.contents.tobytes(), not earlier.turn, earlier.clean_castling_rights()
         return self.contents.tobytes(), self.board.turn, self.board.castling_rights
 
     @cached_property
     def is_lawful(self) -> bool:
-        return not faults(self.board)
+        return self.is_recordable or not faults(self.board)
 
     @cached_property
     def ending(self) -> tuple[str, str] | None:
@@ -174,9 +188,7 @@ class Position:
 
     def after(self, move: chess.Move) -> "Position":
         if not (position := self._after.get(move)):
-            board = self.board.copy(stack=False)
-            board.push(move)
-            position = self._after[move] = Position(board, self, move)
+            position = self._after[move] = Position(None, self, move)
         return position
 
     def broken_to(self, board: chess.Board, how: Break) -> "Position":

@@ -116,7 +116,7 @@ class Search:
             if root.floor + breaks.IGNORED_CHECK_COST < self._best + 3:
                 self._break(root)
         seen = filter(self._was_seen, sorted(self._found.values(), key=_cost))
-        ranked = list(islice(seen, LINES))
+        ranked = sorted(map(_favouring_mate, islice(seen, LINES)), key=_cost)
         least = _cost(ranked[0])
         return [self._closed(each, least) for each in ranked if _cost(each) < least + MARGIN]
 
@@ -161,8 +161,7 @@ class Search:
         ]
         for _, step, branch, index in good + unfinished[:BREADTH]:
             position = branch.line.position
-            after = position.after(position.options.moves[index])
-            yield branch.to(after, step - MATE_GAIN * after.board.is_checkmate())
+            yield branch.to(position.after(position.options.moves[index]), step)
 
     def _takebacks(self, root: _Branch) -> Iterator[_Branch]:
         position = root.line.position
@@ -226,6 +225,13 @@ class Search:
 def _unfinished(branches: Sequence[_Branch]) -> list[_Branch]:
     """The best of those that leave enough unexplained to pay for another move."""
     return [each for each in branches if _cost(each) - each.floor > MOVE_COST][:BREADTH]
+
+
+def _favouring_mate(branch: _Branch) -> _Branch:
+    """Last of all, since it takes a board to tell, and most branches never need one."""
+    position = branch.line.position
+    is_mate = position is not branch.origin and position.move and position.board.is_checkmate()
+    return branch.to(position, -MATE_GAIN) if is_mate else branch
 
 
 def _cost(branch: _Branch) -> float:
