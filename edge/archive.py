@@ -21,7 +21,7 @@ FILES_MARK = "pgn"  # the PGN files hold every event up to this mark
 
 # Each starts with a plain character, for which `re` scans far faster than for a choice.
 _TAG, _COMMENT, _VARIATION = map(re.compile, (r'\[\w+\s+".*', r"\{[^}]*\}", r"\([^()]*\)"))
-_MOVE = re.compile(r"[a-hKQRBNO](?<![\w-].)\w*")
+_MOVE = re.compile(r"[a-hKQRBNO](?<![\w=-].)\w*")
 
 
 @dataclass(frozen=True)

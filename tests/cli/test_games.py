@@ -50,3 +50,11 @@ def test_list_show_export_and_delete(games, demo_moves, tmp_path):
 def test_the_game_in_hand_is_not_deleted(games, tmp_path):
     DataDir(tmp_path).claim()
     assert_refused(games("delete", "last"), "running table's latest game")
+
+
+def test_a_promotion_is_one_ply(tablesight, tmp_path):
+    (tmp_path / "games").mkdir()
+    moves = "1. e4 d5 2. exd5 c6 3. dxc6 Nf6 4. cxb7 e6 5. bxa8=Q *"
+    (tmp_path / "games/a.pgn").write_text(f'[Result "*"]\n\n{moves}\n')
+    (listed,) = json_lines(tablesight("games", "--json", "--data-dir", tmp_path).stdout)
+    assert listed["plies"] == 9
