@@ -50,7 +50,8 @@ def _evaluate(game: Example, thinned: bool, failures: Path) -> Result:
         if on_stills
         else list(range(len(true) + 1))
     )
-    result = score(record(_frames(game, thinned), label.get("start_fen")), true, stops)
+    entries = record(_frames(game, thinned), label.get("start_fen"))
+    result = score(entries, label.get("start_fen", chess.STARTING_FEN), true, stops)
     shown = [int(np.searchsorted(stops, ply + 1)) for ply in range(len(true))]
     due = shown if on_stills else label.get("settled_s", [])
     late = [result.first_told.get(ply, np.inf) - t for ply, t in enumerate(due)]

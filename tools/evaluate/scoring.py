@@ -61,9 +61,10 @@ class Score:
     first_told: dict[int, float] = field(default_factory=dict)  # the time, by index of true ply
 
 
-def score(entries: Sequence[Entry], true: Sequence[str], stops: Sequence[int]) -> Score:
+def score(entries: Sequence[Entry], fen: str, true: Sequence[str], stops: Sequence[int]) -> Score:
+    """No move is right if the game is told from another position than `fen`."""
     parts = [part for sheet in games_in(entries) for part in sheet.parts]
-    moves = parts[0].moves if parts else []
+    moves = parts[0].moves if parts and parts[0].fen.split()[0] == fen.split()[0] else []
     right = plies_right(moves, list(true), stops)
     result = Score(len(true), right, right == len(true) == len(moves) and len(parts) == 1, moves)
     result.withdrawn = withdrawn(entries)

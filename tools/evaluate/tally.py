@@ -56,7 +56,8 @@ def _times(entries: list[Entry]) -> tuple[dict[Line, list[float]], dict[Line, li
 def tally(players: Players, entries: list[Entry]) -> Tally:
     true, played = players.moves, players.played
     mid_gap = {len(a.line) for a, b in pairwise(played) if a.left_t is None and b.left_t is None}
-    result = score(entries, true, [ply for ply in range(len(true) + 1) if ply not in mid_gap])
+    stops = [ply for ply in range(len(true) + 1) if ply not in mid_gap]
+    result = score(entries, players.board.root().fen(), true, stops)
     total = Tally(1, result.perfect, len(true), result.right, result.published, result.withdrawn)
     total.withdrawn = max(total.withdrawn - (len(played) - len(true)), 0)  # less true take-backs
     total.seconds = players.script.t

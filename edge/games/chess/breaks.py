@@ -10,13 +10,14 @@ from edge.games.chess.decoding import board_of, reread
 from edge.games.chess.evidence import SQUARES, Evidence
 from edge.games.chess.identities import repromoted, retyped
 from edge.games.chess.positions import Break, Explanations, Position
-from edge.games.chess.reading import EMPTY
+from edge.games.chess.reading import EMPTY, SIDES
 
 IGNORED_CHECK_COST = 7.0
 ILLEGAL_COST = 10.5  # a move seen clearly gains 13 to 15
 LEAST_GAIN = 1.5  # at each of its squares
 RESULT_COST = 7.0
 REREAD_COST, REREAD_SQUARE_COST = 24.0, 0.6
+MOST_OF_A_SIDE = 17  # a set and one imagined piece; with more, the board is being misread
 
 _CENTRE = (chess.D4, chess.E4, chess.D5, chess.E5)
 
@@ -120,7 +121,11 @@ def rereadings(position: Position, evidence: Evidence) -> Explanations:
     """The thread is lost: take the position as it looks, with either side to move."""
     contents = reread(position.contents, evidence)
     changed = int((contents != position.contents).sum())
-    for turn in chess.COLORS if changed > 2 else ():
+    before, now = (
+        np.bincount(SIDES[each], minlength=3)[1:] for each in (position.contents, contents)
+    )
+    is_possible = (now <= np.maximum(before, MOST_OF_A_SIDE)).all()
+    for turn in chess.COLORS if changed > 2 and is_possible else ():
         board = board_of(contents, turn)
         board.chess960 = position.board.chess960
         board.castling_rights = position.board.castling_rights

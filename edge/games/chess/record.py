@@ -36,8 +36,8 @@ class Record:
 
     def begin(self, position: Position) -> Event:
         self._open_part(position)
-        board = position.board
-        return events.GameStarted(self.game_id, board.fen(), variant_of(board), self._start.kind)
+        board, kind = position.board, self._start.kind if position is self._start.root else "camera"
+        return events.GameStarted(self.game_id, board.fen(), variant_of(board), kind)
 
     def take_up(self, position: Position, part: int, confirmed: int) -> None:
         """All this has been told already."""

@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+import chess
 import pytest
 
 from edge import events
@@ -33,7 +34,9 @@ def find(dev, name):
 )
 def test_a_real_game_is_recorded(dev, name):
     game = find(dev, name)
-    assert main_line(only_game(record(open_recording(game.path)))) == game.label["moves"]
+    told = only_game(record(open_recording(game.path)))
+    assert told.board().fen() == chess.STARTING_FEN
+    assert main_line(told) == game.label["moves"]
 
 
 def test_an_ignored_check_is_flagged_and_the_ending_recorded(dev):

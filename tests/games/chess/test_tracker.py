@@ -206,3 +206,14 @@ def test_castling_without_the_right_is_one_illegal_move():
     (illegal,) = of_type(feed.entries, events.IllegalPosition)
     assert illegal.reason == "White may not castle here"
     assert list(map(main_line, recorded_games(feed.entries))) == [played, ["h7h6", "h2h3"]]
+
+
+def test_a_start_that_had_to_be_read_afresh_is_not_called_standard():
+    feed, board = Feed(), chess.Board()
+    feed.show(contents_of(board), hidden=np.indices((8, 8))[0] // 2 == 1)
+    board = chess.Board("r4rk1/pp2bppp/2nqbn2/3p4/3P4/2NQBN2/PP2BPPP/R4RK1 w - - 0 1")
+    for _ in range(3):
+        feed.show(contents_of(board))
+    feed.play(board, ["h3", "h6", "a3"])
+    (started,) = of_type(feed.entries, events.GameStarted)
+    assert (started.start, started.fen.split("/")[0]) == ("camera", "r4rk1")
