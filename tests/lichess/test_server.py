@@ -1,6 +1,8 @@
 """The other tests trust this server to notice a wrong client."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 import chess
 import pytest
@@ -56,6 +58,17 @@ def test_seeks_challenges_and_a_second_event_stream(server, client):
     client.post(f"/api/challenge/{challenge}/accept")
     assert next(second)["game"]["gameId"] == challenge
     assert not server.violations
+
+
+def test_a_stream_that_ends_leaves_its_connection_open_for_the_next_request(server):
+    headers = {"Authorization": f"Bearer {server.token}"}
+    with closing(HTTPConnection(*server.server_address, timeout=30)) as connection:
+        connection.request("GET", "/api/stream/event", headers=headers)
+        stream = connection.getresponse()
+        server.open_streams()[0].end()
+        stream.read()
+        connection.request("GET", "/api/account", headers=headers)
+        assert connection.getresponse().status == 200
 
 
 @pytest.mark.parametrize(

@@ -196,6 +196,7 @@ class _Handler(BaseHTTPRequestHandler):
             while not self._is_over():
                 try:
                     if (line := feed.lines.get(timeout=0.05)) is None:
+                        self.close_connection = feed.is_dropped  # else the client may reuse it
                         self.wfile.write(b"" if feed.is_dropped else b"0\r\n\r\n")
                         return
                     self._chunk(json.dumps(line))
