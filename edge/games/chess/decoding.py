@@ -25,9 +25,11 @@ def decode(reading: Reading, from_game: bool = False) -> tuple[Ints, Floats]:
     squares = np.flatnonzero(side)
     looks = by_square(reading.kinds)[squares]
     looks = looks / looks.sum(axis=1, keepdims=True) + LEAST_CHANCE
-    kinds, odds = weighed(looks, squares, side[squares] == 1, from_game)
+    is_white = side[squares] == 1
+    kinds, odds = weighed(looks, squares, is_white, from_game)
     contents = np.zeros(64, int)
-    contents[squares] = kinds + np.where(side[squares] == 1, WHITE.start, BLACK.start)
+    starts = np.where(is_white, WHITE.start, BLACK.start)
+    contents[squares] = kinds + starts
     confidences[squares] *= odds[np.arange(len(kinds)), kinds]
     return contents, confidences
 

@@ -51,8 +51,8 @@ def _doubted_behind_pieces(chances: Floats, grid: Grid) -> Floats:
     """From a low camera the net is sure of squares that it cannot see. The last row is nearest."""
     if not (doubt := np.interp(grid.foreshortening, *LOW_CAMERA_DOUBT)):
         return chances
-    occupied = np.pad(1 - chances[..., :1], ((0, 2), (0, 0), (0, 0)))
-    share = doubt * np.maximum(occupied[1:-1], occupied[2:])
+    occupied: Floats = np.pad(1 - chances[..., :1], ((0, 2), (0, 0), (0, 0)))
+    share: Floats = doubt * np.maximum(occupied[1:-1], occupied[2:])
     return np.asarray((1 - share) * chances + share * _NO_IDEA)
 
 

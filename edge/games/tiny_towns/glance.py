@@ -52,7 +52,8 @@ class Glance:
 
     def _beyond(self, other: "Glance") -> Floats:
         """How far each pixel is from all of the other's around it, since pictures shake."""
-        return np.asarray(np.maximum(other._least - self._levels, self._levels - other._most))
+        below, above = other._least - self._levels, self._levels - other._most
+        return np.asarray(np.maximum(below, above))
 
 
 def _by_square(view: Floats) -> Floats:
