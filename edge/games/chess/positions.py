@@ -188,6 +188,7 @@ class Position:
 
     def after(self, move: chess.Move) -> "Position":
         if not (position := self._after.get(move)):
+            _ = self.contents  # each needs the one before, and hundreds at once overflow the stack
             position = self._after[move] = Position(None, self, move)
         return position
 

@@ -50,7 +50,6 @@ class Scorer:
         told = root = Position(game.board_at(0))
         for move in game.board.move_stack:
             told = told.after(move)
-            _ = told.contents  # each needs the one before, and hundreds at once overflow the stack
         lines = memory.lines(told) if memory else [Line.at(told)]
         scorer = Scorer(
             game.id, Start(game.started.start, Orientation(), root, lines, 0, True), tournament

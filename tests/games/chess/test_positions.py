@@ -1,3 +1,5 @@
+from functools import reduce
+
 import chess
 import numpy as np
 import pytest
@@ -26,3 +28,9 @@ def test_a_very_long_game_is_taken_up():
     moves = ("g1f3", "g8f6", "f3g1", "f6g8") * 150
     told = Scorer.taking_up(GameState(started, started.fen, moves=moves), False, None).record.told
     assert (told.depth, told.board.board_fen()) == (600, chess.STARTING_BOARD_FEN)
+
+
+def test_the_end_of_a_very_long_line_can_be_asked_about_first():
+    moves = map(chess.Move.from_uci, ("g1f3", "g8f6", "f3g1", "f6g8") * 150)
+    root = Position(chess.Board())
+    assert reduce(Position.after, moves, root).key == root.key
